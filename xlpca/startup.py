@@ -4,6 +4,8 @@ import gc
 import os
 from contextlib import AbstractContextManager, nullcontext
 
+_WORTH_THREADS = 1000  # Rows and columns.
+
 _held_to_one_thread = False
 
 
@@ -17,9 +19,9 @@ def tune() -> None:
     gc.set_threshold(200_000)
 
 
-def all_cores(worth_it: bool) -> AbstractContextManager[object]:
-    """Gives numpy back the threads that `tune` took, for work on a large matrix."""
-    if not (worth_it and _held_to_one_thread):
+def all_cores(shape: tuple[int, ...]) -> AbstractContextManager[object]:
+    """Gives numpy back the threads that `tune` took, if the work is on a matrix large enough to gain by them."""
+    if min(shape) < _WORTH_THREADS or not _held_to_one_thread:
         return nullcontext()
     from threadpoolctl import threadpool_limits
 

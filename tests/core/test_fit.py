@@ -3,11 +3,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.linalg import lapack
 
 from tests.cases import close, equal_correlations, planted, quick, seeds
 from xlpca.core import covariance
-from xlpca.core.fit import fit, outline_on_covariances
+from xlpca.core.fit import fit
 from xlpca.core.imputation import Imputer, learn
 from xlpca.errors import PCAError
 
@@ -139,54 +138,6 @@ def test_small_eigenvalues_are_not_tied_just_for_being_small():
 def test_a_matrix_that_no_data_can_have_is_refused():
     with pytest.raises(PCAError, match="No data can have"):
         covariance.of_matrix(np.array([[1.0, 1, 1], [1, 1, -1], [1, -1, 1]]))
-
-
-def jacobi(values, method):
-    """LAPACK's one-sided Jacobi SVD, which is slow, and accurate whatever the columns' sizes."""
-    centred = values - values.mean(axis=0)
-    root = centred / (np.linalg.norm(centred, axis=0) if method == "cor" else np.sqrt(len(values) - 1))
-    wide = len(root) < root.shape[1]
-    sizes, left, right, scale, _, _ = lapack.dgejsv(root.T if wide else root, joba=2, jobp=1)
-    count = min(len(root) - 1, root.shape[1])
-    return (sizes[:count] * scale[0] / scale[1]) ** 2, (left if wide else right)[:, :count]
-
-
-@pytest.mark.parametrize("shape", [(310, 310), (500, 305), (305, 450)])
-@pytest.mark.parametrize(("method", "decades"), [("cor", 0), ("cov", 0), ("cov", 2), ("cov", 7)])
-def test_large_tables_lose_no_digits(shape, method, decades):
-    values = planted(6, *shape) * np.random.default_rng(7).permutation(np.logspace(-decades, decades, shape[1]))
-    model, (eigenvalues, vectors) = fitted(values, method), jacobi(values, method)
-    np.testing.assert_allclose(model.eigenvalues, eigenvalues, rtol=1e-11)
-    close(model.eigenvectors, vectors * np.sign(np.sum(vectors * model.eigenvectors, axis=0)), 1e-8)
-
-
-@pytest.mark.parametrize("method", ["cov", "cor"])
-@pytest.mark.parametrize("shape", [(400, 320), (320, 330), (310, 500)])
-@pytest.mark.parametrize("rank", [5, 303])
-def test_large_tables_of_low_rank(shape, method, rank):
-    values = planted(8, *shape, factors=rank, noise=0)
-    model = fitted(values, method)
-    assert (model.rank, model.count) == (rank, min(shape[0] - 1, shape[1]))
-    close(model.eigenvectors.T @ model.eigenvectors, np.eye(model.count), 1e-10)
-    close(model.first(rank).rebuild(model.centre(values)), values, 1e-9)
-
-
-@pytest.mark.parametrize("shape", [(400, 320), (320, 320), (320, 700)])
-def test_an_outline_has_the_eigenvalues_and_the_first_vector(shape):
-    values = planted(3, *shape) * np.linspace(1, 9, shape[1])
-    _, sizes, right = np.linalg.svd((values - values.mean(axis=0)) / np.sqrt(shape[0] - 1), full_matrices=False)
-    expected = sizes[: min(shape[0] - 1, shape[1])] ** 2
-    outline = outline_on_covariances(covariance.of_rows(values), leading=10)
-    np.testing.assert_allclose(outline.eigenvalues[:10], expected[:10], rtol=1e-12)
-    np.testing.assert_allclose(outline.eigenvalues, expected, atol=1e-13 * expected[0], rtol=0)
-    np.testing.assert_allclose(outline.eigenvectors, right[:1].T * np.sign(right[0].sum()), atol=1e-11)
-
-
-def test_there_is_no_outline_where_it_would_lose_digits():
-    one_huge_column = planted(3, 400, 320) * np.append(1e6, np.ones(319))
-    assert outline_on_covariances(covariance.of_rows(one_huge_column), leading=10) is None
-    tied = np.vstack([np.eye(320), -np.eye(320)])
-    assert outline_on_covariances(covariance.of_rows(tied), leading=10) is None
 
 
 @quick

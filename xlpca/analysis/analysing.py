@@ -17,7 +17,6 @@ from xlpca.table import Table
 
 _MOST_TRIMMED = 0.25  # Of the rows. More than this are a second kind of row, not strays.
 _MOST_TRIMMING_ROUNDS = 10
-_SAFE_SDS = 1e-140, 1e140  # Their squares, and sums of those, still fit in a double.
 
 
 def analyse(table: Table, options: Options) -> Analysis:
@@ -73,7 +72,7 @@ def _checked(data: Prepared, summary: Covariance, method: Method, options: Optio
     sds = summary.sds
     if not sds.any():
         raise PCAError("Every column is constant, so there is no variation to analyse.")
-    unsafe = ~(sds < _SAFE_SDS[1]) | ((sds > 0) & (sds < _SAFE_SDS[0]))
+    unsafe = ~(sds < covariance.LARGEST_SD) | ((sds > 0) & (sds < covariance.SMALLEST_SD))
     if unsafe.any():
         name = data.names[int(np.argmax(unsafe))]
         raise PCAError(f"The numbers in {name} are too large or too small to square: give them in other units.")

@@ -232,7 +232,7 @@ class Analysis:
         """The scores on PC1 that part the quantile classes."""
         if (count := self.options.quantiles) is None:
             return None
-        scores, weights = self.project(self.model.eigenvectors[:, 0]), self.data.row_weights
+        scores, weights = self.project(self.model.first(1).eigenvectors[:, 0]), self.data.row_weights
         if len(scores) < count:
             raise PCAError(f"{len(scores):,} rows cannot be cut into {count} classes.")
         return quantiles.cut_points(scores, np.ones(len(scores)) if weights is None else weights, count)

@@ -38,13 +38,13 @@ def index_of(analysis: Analysis) -> Index | None:
     if analysis.cuts is None:
         return None
     count, data, model = len(analysis.cuts) + 1, analysis.data, analysis.model
-    scores = analysis.project(model.eigenvectors[:, 0])
+    scores = analysis.project(model.first(1).eigenvectors[:, 0])
     classes = quantiles.classes(scores, analysis.cuts).astype(int)
     weights = np.ones(len(scores)) if data.row_weights is None else data.row_weights
     totals = np.bincount(classes - 1, weights, count)
     sums = np.array([np.bincount(classes - 1, weights * column, count) for column in data.rows.T])
     unit = np.sqrt(model.eigenvalues[0]) if analysis.options.scores == "unit" else 1.0
-    points = model.eigenvectors[:, 0] / unit
+    points = model.first(1).eigenvectors[:, 0] / unit
     if model.method == "cor":
         points = points * reciprocal(model.sds)
     return Index(

@@ -9,6 +9,7 @@ from xlpca.analysis import gap_question, row_choice, steps
 from xlpca.analysis.prepared import AS_ASKED, Prepared
 from xlpca.analysis.recipe import Recipe
 from xlpca.analysis.steps import Context, Step
+from xlpca.core.covariance import LARGEST_SD
 from xlpca.core.gaps import can_be_scored, fill_from_model
 from xlpca.core.model import Model
 from xlpca.errors import PCAError
@@ -19,7 +20,6 @@ INCOMPLETE = "incomplete"
 TOO_FEW_VALUES = "too few values"
 UNMEASURED = "nothing measured to predict"
 TRIMMED = "too far out for chance"
-_LARGEST = 1e140  # The squares of larger values, and sums of those, could overflow.
 
 
 class _RowsInUse:
@@ -148,7 +148,7 @@ def for_scoring(table: Table, recipe: Recipe, kept: Model) -> Prepared:
             gaps = np.isnan(values) & rows.used[:, None]
         before, values = values, step.apply(values, context)
         rows.remove_emptied(step, before, values)
-    context.refuse(values, (values > _LARGEST) | (values < -_LARGEST), "is too large to square", advice="correct it")
+    context.refuse(values, (values > LARGEST_SD) | (values < -LARGEST_SD), "is too large to square", advice="correct it")
     if _incomplete_rows(values)[rows.used].any():
         rows.remove(TOO_FEW_VALUES, _incomplete_rows(values) & ~can_be_scored(kept, np.isnan(values)))
         values, gaps = fill_from_model(kept, values), np.isnan(values) & rows.used[:, None]

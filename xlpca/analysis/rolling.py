@@ -70,5 +70,5 @@ def _check_size(length: int, rows: int, variables: int, components: int) -> None
 def shares_with_the_same_shape(analysis: Analysis, fitted: Windows, most: int) -> list[float]:
     """For each of the first components, the share of windows in which it has the whole table's shape."""
     count = min(fitted.eigenvectors.shape[2], most)
-    cosines = np.einsum("wjk,jk->wk", fitted.eigenvectors[:, :, :count], analysis.model.eigenvectors[:, :count])
+    cosines = np.einsum("wjk,jk->wk", fitted.eigenvectors[:, :, :count], analysis.model.first(count).eigenvectors)
     return [float(share) for share in np.mean(np.abs(cosines) > SAME_SHAPE, axis=0)]

@@ -9,6 +9,7 @@ from xlpca.core.model import Model
 _NOTABLE = 0.4  # Of a component's largest weight.
 _SIDE = 0.25  # Of the sum of its weights.
 _NEGLIGIBLE = 0.05  # Of its largest weight.
+_NEAR_COMPONENTS = 20
 _WHOLES = (1, 100, 1000, 1_000_000)
 _MOST_SEARCHED_COLUMNS, _MOST_SEARCHED_ROWS = 100, 2000
 
@@ -77,7 +78,7 @@ def is_curve(model: Model) -> bool:
         return False
     if np.any(model.eigenvalues[1:3] < 1.5 * np.append(model.eigenvalues, 0)[2:4]):
         return False  # Vectors of nearly equal eigenvalues take any shape by chance.
-    signs = np.sign(model.eigenvectors[model.varying, :3])
+    signs = np.sign(model.first(3).eigenvectors[model.varying])
     return np.count_nonzero(np.diff(signs, axis=0), axis=0).tolist() == [0, 1, 2]
 
 
@@ -93,12 +94,17 @@ def sign_is_fragile(weights: np.ndarray, anchor: int | None) -> bool:
 
 def sum_could_change_sign(model: Model, number: int, rows: float) -> bool:
     """Whether the sum of a component's weights is within two standard errors of 0, by Anderson's formula."""
-    sums, own = model.eigenvectors.sum(axis=0), model.eigenvalues[number]
-    others, other_sums = np.delete(model.eigenvalues, number), np.delete(sums, number)
+    near = model.first(number + _NEAR_COMPONENTS)
+    squared_sums, own = near.eigenvectors.sum(axis=0) ** 2, model.eigenvalues[number]
+    if far := model.count - near.count:
+        # Over a whole basis the squared sums total its size. Far components count for little, and share what is left.
+        average = max(model.dimensions - squared_sums.sum(), 0) / (model.dimensions - near.count)
+        squared_sums = np.append(squared_sums, np.full(far, average))
+    others = np.delete(model.eigenvalues, number)
     gaps = np.maximum(np.abs(own - others), 1e-9 * own)
-    variance = np.sum(own / gaps * others / gaps * other_sums**2) / rows
+    variance = np.sum(own / gaps * others / gaps * np.delete(squared_sums, number)) / rows
     # Under some transforms the weights always cancel, and then both are mere rounding.
-    return bool(sums[number] ** 2 <= 4 * variance + 1e-16)
+    return bool(squared_sums[number] <= 4 * variance + 1e-16)
 
 
 def imbalance(cov: Model) -> Imbalance:
@@ -109,7 +115,7 @@ def imbalance(cov: Model) -> Imbalance:
         narrowest=narrowest,
         ratio=float(sds[widest] / sds[narrowest]),
         share=float(sds[widest] ** 2 / np.sum(sds**2)),
-        takes_over=bool(cov.eigenvectors[widest, 0] ** 2 > 0.9),
+        takes_over=bool(cov.first(1).eigenvectors[widest, 0] ** 2 > 0.9),
     )
 
 
@@ -154,7 +160,7 @@ def have_one_total(rows: np.ndarray) -> bool:
 
 def look_like_species_counts(rows: np.ndarray) -> bool:
     """Many columns of whole numbers, each of them zero in many rows, and not on a short scale of answers."""
-    if not len(rows) or rows.shape[1] < 8 or rows.min() < 0 or rows.max() < 6:
+    if not len(rows) or rows.shape[1] < 8 or np.any(rows[0] % 1) or rows.min() < 0 or rows.max() < 6:
         return False
     zeros = np.mean(rows == 0, axis=0)
     return bool(np.median(zeros) >= 0.4 and np.mean(yes_no_columns(rows)) < 0.5 and np.all(rows == np.round(rows)))

@@ -7,6 +7,7 @@ import numpy as np
 from xlpca.core import distributions
 from xlpca.core.model import Model
 from xlpca.errors import Undefined
+from xlpca.startup import all_cores
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,8 @@ def kmo(cor: Model) -> KMO:
     """Squared correlations as a share of squared correlations and squared partial correlations."""
     _need_full_rank(cor)
     v, w = (cor.scaled_vectors(scaling)[cor.varying] for scaling in "vw")
-    correlations, inverse = v @ v.T, w @ w.T
+    with all_cores(v.shape):
+        correlations, inverse = v @ v.T, w @ w.T
     partials = inverse / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
     for matrix in (correlations, partials):
         np.fill_diagonal(matrix, 0)

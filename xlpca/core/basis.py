@@ -18,6 +18,11 @@ def ties(eigenvalues: np.ndarray) -> list[range]:
     return [range(start, stop) for start, stop in pairwise(edges) if stop - start > 1]
 
 
+def end_of_tie(runs: list[range], count: int) -> int:
+    """`count`, or more if the first so many components would split one of these ties."""
+    return next((tie.stop for tie in runs if tie.start < count < tie.stop), count)
+
+
 def echelon(vectors: np.ndarray) -> np.ndarray:
     """The one orthonormal basis of the same space in which each vector ends in more zeros than the next."""
     free = vectors[::-1].copy()

@@ -6,13 +6,17 @@ They are held as a root of S, and not S itself, whose eigenvalues are found accu
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from xlpca.core import svd
+from xlpca.core.decomposition import Decomposition, Whole, whole
 from xlpca.core.svd import EPSILON, r_factor
 from xlpca.errors import PCAError, Undefined
 
+SMALLEST_SD, LARGEST_SD = 1e-140, 1e140
+"""The squares of numbers between these, and sums of those, still fit in a double."""
 _LARGEST_NULL = 1e-3  # However coarse the data, a standardised component with this SD is real.
 _SAFE_CONDITION = 1000
 _BLOCK_CELLS = 100_000  # A block this size stays in the processor's cache while it is factored.
@@ -39,22 +43,46 @@ class Covariance:
         return self.rows
 
     @functools.cached_property
-    def standardised_svd(self) -> svd.Decomposition:
+    def _products(self) -> np.ndarray:
+        return np.asarray(self.root.T @ self.root)
+
+    def matrix(self) -> np.ndarray:
+        """S, as a new array."""
+        return self._products.copy()
+
+    @functools.cached_property
+    def standardised_svd(self) -> Decomposition:
         """Of the root of R, over the columns that vary, without the components that are only rounding."""
-        varying = self.sds > 0
-        sizes, vectors = svd.of_even_columns(self.root[:, varying] / self.sds[varying])
-        rounding = np.sqrt(self.noise[varying] ** 2 @ vectors**2) + 16 * EPSILON * sizes[0]
-        real = sizes > np.minimum(rounding, _LARGEST_NULL)
-        return (sizes, vectors) if real.all() else (sizes[real], vectors[:, real])
+        varying = _where_true(self.sds > 0)
+        sds, noise = self.sds[varying], self.noise[varying]
+
+        def correlations() -> np.ndarray:
+            scaled = self._products[varying][:, varying] / sds
+            scaled /= sds[:, None]
+            return np.asarray(scaled)
+
+        found = svd.of_even_columns(self.root[:, varying] / sds, correlations)
+        least_real = 16 * EPSILON * found.sizes[0]
+        if found.sizes[-1] > noise.max() + least_real:
+            return found
+        sizes, vectors = whole(found)
+        real = sizes > np.minimum(np.sqrt(noise**2 @ vectors**2) + least_real, _LARGEST_NULL)
+        return Whole(sizes[real], vectors[:, real])
 
     @property
-    def unstandardised_svd(self) -> svd.Decomposition:
+    def unstandardised_svd(self) -> Decomposition:
         """The same for S. Its rank is that of R, so that the rank does not depend on units."""
-        sizes, vectors = self.standardised_svd
-        root, sds = self.root[:, self.sds > 0], self.sds[self.sds > 0]
-        if len(sizes) < min(root.shape):
+        varying = _where_true(self.sds > 0)
+        root, sds = self.root[:, varying], self.sds[varying]
+        if len(self.standardised_svd.sizes) < min(root.shape):
+            sizes, vectors = whole(self.standardised_svd)
             root = (vectors * sizes).T * sds
         return svd.of_uneven_columns(root, sds)
+
+
+def _where_true(mask: np.ndarray) -> np.ndarray | slice:
+    """An index that makes no copy if it takes everything."""
+    return slice(None) if mask.all() else mask
 
 
 def is_rounding(difference: np.ndarray, size: np.ndarray) -> np.ndarray:
@@ -77,8 +105,9 @@ def of_rows(values: np.ndarray, weights: np.ndarray | None = None, divide_by_n: 
     # The first row is what the rough means missed, so the rest is the data centred a second time.
     means = rough_means + reduced[0, 1:] / reduced[0, 0]
     bessel = rows / (rows - 1)
-    root = reduced[1:, 1:] * (1.0 if divide_by_n else bessel**0.5)
-    sds = np.hypot.reduce(root, axis=0, initial=0.0)
+    root = reduced[1:, 1:]
+    root *= 1.0 if divide_by_n else bessel**0.5
+    sds = _lengths(root)
 
     for column in np.flatnonzero(sds <= 32 * EPSILON * np.abs(means)):
         if is_rounding(np.ptp(values[:, column]), np.abs(values[:, column]).max()):
@@ -87,23 +116,35 @@ def of_rows(values: np.ndarray, weights: np.ndarray | None = None, divide_by_n: 
     return Covariance(means, sds, root, noise, rows, bessel if divide_by_n else 1.0)
 
 
+def _lengths(columns: np.ndarray) -> np.ndarray:
+    lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
+    if (unsafe := ~((lengths > SMALLEST_SD) & (lengths < LARGEST_SD))).any():
+        lengths[unsafe] = np.hypot.reduce(columns[:, unsafe], axis=0, initial=0.0)
+    return np.asarray(lengths)
+
+
 def _reduced(values: np.ndarray, means: np.ndarray, row_scales: np.ndarray) -> np.ndarray:
     """The weighted [1, X - means], turned so that its first column is zero below the top, in as few rows as can be."""
     count, width = values.shape
     step = max(_BLOCK_CELLS // width, 8 * width)
 
+    def block_of(rows: slice, order: Literal["C", "F"]) -> np.ndarray:
+        block = np.empty((len(row_scales[rows]), width + 1), order=order)
+        block[:, 0] = 1
+        np.subtract(values[rows], means, out=block[:, 1:])
+        block *= row_scales[rows, None]
+        return block
+
     def blocks() -> Iterator[np.ndarray]:
-        for start in range(0, count, step):
-            rows = slice(start, start + step)
-            block = np.ones((width + 1, len(values[rows])))  # Transposed, which is LAPACK's own order.
-            np.subtract(values[rows].T, means[:, None], out=block[1:])
-            block *= row_scales[rows]
-            yield block.T
+        return (block_of(slice(start, start + step), "F") for start in range(0, count, step))
 
     if count <= width + 1:  # There are no rows to spare, so one Householder reflection is all that is needed.
-        block = next(blocks())
+        block = block_of(slice(None), "C")
         mirror = np.append(row_scales[0] + 1, row_scales[1:])
-        return block - np.outer(mirror, mirror @ block / mirror[0])
+        reflected, height = mirror @ block / mirror[0], _BLOCK_CELLS // width + 1
+        for start in range(0, count, height):
+            block[start : start + height] -= np.outer(mirror[start : start + height], reflected)
+        return block
     if count > step:
         products = functools.reduce(np.add, (block.T @ block for block in blocks()))
         if _loses_no_digits(products):
@@ -115,7 +156,7 @@ def _reduced(values: np.ndarray, means: np.ndarray, row_scales: np.ndarray) -> n
 def _loses_no_digits(products: np.ndarray) -> bool:
     """Cholesky gives the same R several times faster, with a relative error of epsilon times this condition number."""
     lengths = np.sqrt(np.diag(products))
-    if not np.all((lengths > 1e-140) & (lengths < 1e140)):
+    if not np.all((lengths > SMALLEST_SD) & (lengths < LARGEST_SD)):
         return False
     eigenvalues = np.linalg.eigvalsh(products / np.outer(lengths, lengths))
     return bool(eigenvalues[-1] < _SAFE_CONDITION * eigenvalues[0])
@@ -143,7 +184,7 @@ def of_matrix(matrix: np.ndarray, rows: float | None = None) -> Covariance:
 def matrix_of(covariance: Covariance, standardised: bool) -> np.ndarray:
     """S, or R. A constant column has zeros in both, as its Z is 0."""
     if not standardised:
-        return covariance.root.T @ covariance.root
+        return covariance.matrix()
     root = covariance.root / np.where(covariance.sds > 0, covariance.sds, 1)
     correlations = np.clip(root.T @ root, -1, 1)
     np.fill_diagonal(correlations, covariance.sds > 0)

@@ -2,33 +2,56 @@
 
 import numpy as np
 
-from xlpca.core import basis, svd
+from xlpca.core import basis, cross_products
 from xlpca.core.covariance import Covariance
+from xlpca.core.decomposition import Decomposition
 from xlpca.core.model import Method, Model
+
+_FOUND_TOGETHER = 32  # Vectors. The first few are asked for one after another, and cost little more than one.
 
 
 def fit(covariance: Covariance, method: Method, anchor: int | None = None) -> Model:
     """`anchor` is a variable that is to weigh positively on every component."""
     # If X is the centred data over the root of n - 1, then S = X'X, and X = P D U' gives S = U D² U'.
     # Working on X keeps the digits that forming S would lose. With each column over its SD, the same gives R.
-    singular_values, vectors = covariance.standardised_svd if method == "cor" else covariance.unstandardised_svd
-    eigenvalues, vectors = singular_values**2, vectors.copy()
-
-    # Where eigenvalues are equal, any rotation of their vectors would do, so a convention picks one.
-    for tie in basis.ties(eigenvalues):
-        vectors[:, tie] = basis.echelon(vectors[:, tie])
+    svd = covariance.standardised_svd if method == "cor" else covariance.unstandardised_svd
 
     # There are min(n - 1, p) components. Those beyond the data's rank have no variance.
-    count = min(len(covariance.root), len(vectors))
-    if beyond_rank := count - len(eigenvalues):
-        eigenvalues = np.append(eigenvalues, np.zeros(beyond_rank))
-        vectors = np.hstack([vectors, basis.null_vectors(vectors, beyond_rank)])
+    varying = covariance.sds > 0
+    eigenvalues = np.zeros(min(len(covariance.root), np.count_nonzero(varying)))
+    eigenvalues[: len(svd.sizes)] = svd.sizes**2
+    return Model(method, covariance.means, covariance.sds, eigenvalues, _Eigenvectors(svd, varying, anchor))
 
-    # A constant column has no weight in any component.
-    eigenvectors = np.zeros((len(covariance.sds), count))
-    eigenvectors[covariance.sds > 0] = vectors
-    eigenvectors = eigenvectors * basis.signs(eigenvectors, anchor) + 0.0  # Adding 0 turns -0 into 0.
-    return Model(method, covariance.means, covariance.sds, eigenvalues, eigenvectors)
+
+class _Eigenvectors:
+    """Gives the first so many, under the conventions that make them unique."""
+
+    def __init__(self, svd: Decomposition, varying: np.ndarray, anchor: int | None) -> None:
+        self._svd, self._varying, self._anchor = svd, varying, anchor
+        self._found = np.zeros((len(varying), 0))
+
+    def __call__(self, count: int) -> np.ndarray:
+        if count > self._found.shape[1]:
+            self._found = self._at_least(count)
+        return self._found[:, :count]
+
+    def _at_least(self, count: int) -> np.ndarray:
+        rank, ties = len(self._svd.sizes), basis.ties(self._svd.sizes**2)
+        wanted = max(count, _FOUND_TOGETHER, 2 * self._found.shape[1])
+        vectors = self._svd.vectors(basis.end_of_tie(ties, min(wanted, rank)))
+        if ties:  # Where eigenvalues are equal, any rotation of their vectors would do, so a convention picks one.
+            vectors = vectors.copy()
+            for tie in (tie for tie in ties if tie.stop <= vectors.shape[1]):
+                vectors[:, tie] = basis.echelon(vectors[:, tie])
+        if count > rank:
+            vectors = np.hstack([vectors, basis.null_vectors(vectors, count - rank)])
+
+        # A constant column has no weight in any component.
+        eigenvectors = np.zeros((len(self._varying), vectors.shape[1]))
+        eigenvectors[self._varying] = vectors
+        eigenvectors *= basis.signs(eigenvectors, self._anchor)
+        eigenvectors += 0.0  # This turns -0 into 0.
+        return eigenvectors
 
 
 def outline_on_covariances(covariance: Covariance, leading: int) -> Model | None:
@@ -37,9 +60,13 @@ def outline_on_covariances(covariance: Covariance, leading: int) -> Model | None
     It has only the first eigenvector. The eigenvalues after the `leading` ones are exact only relative to the first,
     which is enough for the rules that count components.
     """
-    if not covariance.sds.all() or (found := svd.outline(covariance.root, leading)) is None:
+    if min(covariance.root.shape) <= cross_products.ON_DEMAND_ABOVE:
         return None
-    sizes, first = found
-    rank = len(covariance.standardised_svd[0])
-    eigenvalues = np.append(sizes[:rank] ** 2, np.zeros(len(sizes) - rank))
+    rank = len(covariance.standardised_svd.sizes)
+    found = cross_products.outline(covariance.root, covariance.matrix, leading) if rank >= leading else None
+    if found is None or basis.ties(found.sizes[:2] ** 2):
+        return None
+    eigenvalues = np.zeros(min(len(covariance.root), np.count_nonzero(covariance.sds)))
+    eigenvalues[:rank] = found.sizes[:rank] ** 2
+    first = found.all_vectors[:, :1]
     return Model("cov", covariance.means, covariance.sds, eigenvalues, first * basis.signs(first))

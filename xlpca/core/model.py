@@ -1,6 +1,8 @@
 """A fitted PCA, and all that follows from it by plain algebra."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -23,7 +25,12 @@ class Model:
     means: np.ndarray
     sds: np.ndarray
     eigenvalues: np.ndarray
-    eigenvectors: np.ndarray
+    vectors: np.ndarray | Callable[[int], np.ndarray]
+    """The eigenvectors, or what gives the first so many. Of a wide table's thousands, few are ever looked at."""
+
+    @cached_property
+    def eigenvectors(self) -> np.ndarray:
+        return self.vectors(self.count) if callable(self.vectors) else self.vectors[:, : self.count]
 
     @property
     def count(self) -> int:
@@ -56,7 +63,7 @@ class Model:
         return self.scaled_vectors("v") * reciprocal(np.sqrt(self.variances))[:, None]
 
     def first(self, count: int) -> "Model":
-        return replace(self, eigenvalues=self.eigenvalues[:count], eigenvectors=self.eigenvectors[:, :count])
+        return Model(self.method, self.means, self.sds, self.eigenvalues[:count], self.vectors)
 
     def scaled_vectors(self, scaling: str) -> np.ndarray:
         """Jackson's U (unit length), V (V'V = L) or W (scores of variance 1)."""

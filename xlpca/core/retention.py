@@ -45,8 +45,7 @@ def asked(model: Model, keep: float) -> int:
 
 def whole(model: Model, count: int) -> int:
     """At least one, and never part of a tie."""
-    count = max(count, 1)
-    return next((tie.stop for tie in basis.ties(model.eigenvalues) if tie.start < count < tie.stop), count)
+    return basis.end_of_tie(basis.ties(model.eigenvalues), max(count, 1))
 
 
 def average_eigenvalue(model: Model) -> float:

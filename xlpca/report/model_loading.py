@@ -163,7 +163,7 @@ def _components(lines: _Lines) -> Model:
         means=table[:, 0],
         sds=table[:, 1],
         eigenvalues=lines.numbers("Eigenvalues").reshape(table.shape[1] - 2),
-        eigenvectors=np.ascontiguousarray(table[:, 2:]),
+        vectors=np.ascontiguousarray(table[:, 2:]),
     )
 
 
