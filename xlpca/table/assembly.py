@@ -126,7 +126,8 @@ def _without_codes(
     if missing.spelled and (gaps := missing.gaps(values, chosen, roles.single("weight"))).any():
         findings.notes.append(f"Took {counted(int(gaps.sum()), 'cell')} with a missing code as missing.")
         return np.where(gaps, np.nan, values)
-    return values if values.flags.f_contiguous else np.ascontiguousarray(values)
+    # Products of matrices are quick only if the rows, or else the columns, lie unbroken in memory.
+    return values if values.itemsize in values.strides else values.copy()
 
 
 def _with_categories(

@@ -5,6 +5,7 @@ import re
 import struct
 import unicodedata
 from collections.abc import Callable
+from functools import reduce
 from itertools import compress
 from operator import add, itemgetter
 from typing import Any
@@ -60,6 +61,14 @@ def tidy(text: str) -> str:
 def packed(numbers: list[float]) -> np.ndarray:
     """A list as an array, three times as fast as numpy makes it."""
     return np.frombuffer(bytearray(struct.Struct(f"{len(numbers)}d").pack(*numbers)))
+
+
+def replaced(text: bytes, these: bytes, by: bytes) -> bytes:
+    """Each of `these` bytes replaced by one other, several times as fast as `bytes.translate` does it."""
+    codes = np.frombuffer(text, np.uint8)
+    for code in filter(text.__contains__, these):
+        codes = codes + (codes == code).view(np.uint8) * np.uint8((ord(by) - code) % 256)
+    return codes.tobytes()
 
 
 def read(text: str) -> tuple[int, float]:
@@ -184,29 +193,28 @@ def read_plain(joined: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray, bytes
 
     It gives the kinds, the values, which cells are plain, and the others, still joined and as yet of kind TEXT.
     """
-    padded = np.frombuffer(b"".join([SEPARATOR * 2, joined, SEPARATOR]), np.uint8)
-    codes = padded[2:-1]
-    kinds, lengths, three_decimals = _plain_kinds(padded)
+    kinds, lengths, three_decimals = _plain_kinds(b"".join([SEPARATOR * 2, joined, SEPARATOR]))
     plain, others = kinds != kind.TEXT, b""
     if plain.all():
-        values = _parsed(codes)
+        values = _parsed(joined)
     else:
-        chosen, values = np.repeat(plain, lengths), np.full(len(kinds), math.nan)
-        values[plain], others = _parsed(codes[chosen]), codes[~chosen].tobytes()
+        codes, chosen = np.frombuffer(joined, np.uint8), np.repeat(plain, lengths)
+        values = np.full(len(kinds), math.nan)
+        values[plain], others = _parsed(codes[chosen].tobytes()), codes[~chosen].tobytes()
     sizes = np.abs(values)
     kinds += (three_decimals & (sizes >= 1) & (sizes < 1000)) * np.uint8(kind.UNSURE_POINT - kind.POINT)
     return kinds, values, plain, others
 
 
-def _plain_kinds(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _plain_kinds(padded: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each cell's kind if it is a plain numeral, its length with the separator, and whether it ends as 1.234 does."""
+    codes = np.frombuffer(padded, np.uint8)
     digit, end = codes - np.uint8(ord("0")) <= 9, codes == ord(SEPARATOR)
-    mark, power = (codes == ord(".")) | (codes == ord(",")), codes | 32 == ord("e")
-    sign = (codes == ord("-")) | (codes == ord("+"))
+    mark, power, sign = (_any_of(these, padded) for these in (b".,", b"eE", b"-+"))
     earlier, before, here, after = np.s_[:-3], np.s_[1:-2], np.s_[2:-1], np.s_[3:]
     # 007 is an identifier, whose spelling matters.
     leading_zero = (codes[here] == ord("0")) & (end[before] | (sign[before] & end[earlier])) & digit[after]
-    fits = (digit[here] & ~leading_zero) | ((end[here] | power[here]) & digit[before]) | (mark[here] & digit[after])
+    fits = (digit[here] ^ leading_zero) | ((end[here] | power[here]) & digit[before]) | (mark[here] & digit[after])
     fits |= sign[here] & (end[before] | power[before])
 
     # A cell may have one mark and one exponent, in that order.
@@ -219,8 +227,9 @@ def _plain_kinds(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     first, has_power, lengths = found[1:].take(bounds[:-1]), is_power.take(bounds[1:] - 1), np.diff(ends)
     kinds = np.uint8(kind.NUMBER) + (first == ord(".")) * np.uint8(kind.POINT - kind.NUMBER)
     kinds += (first == ord(",")) * np.uint8(kind.COMMA - kind.NUMBER)
-    faults = np.concatenate([np.flatnonzero(~fits) + 2, at[1:][out_of_order]])
-    kinds[np.searchsorted(ends, faults) - 1] = kind.TEXT
+    if not fits.all() or out_of_order.any():
+        faults = np.concatenate([np.flatnonzero(~fits) + 2, at[1:][out_of_order]])
+        kinds[np.searchsorted(ends, faults) - 1] = kind.TEXT
 
     # What a double might not hold is left to `read`: a long whole number, or an exponent of three digits.
     kinds[(lengths > 99) | ((lengths > 16) & (first == ord(SEPARATOR)))] = kind.TEXT
@@ -229,14 +238,20 @@ def _plain_kinds(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     return kinds, lengths, mark.take(ends[1:] - 4) & (lengths > 4) & ~has_power
 
 
-def _parsed(codes: np.ndarray) -> np.ndarray:
+def _any_of(these: bytes, text: bytes) -> np.ndarray:
+    """Where `text` has one of `these` bytes. Most files lack most of them, which a search tells at once."""
+    codes = np.frombuffer(text, np.uint8)
+    masks = [codes == code for code in these if code in text]
+    return reduce(np.logical_or, masks) if masks else np.zeros(len(codes), bool)
+
+
+def _parsed(joined: bytes) -> np.ndarray:
     """orjson rounds as exactly as `float` does, in half the time, but takes neither .5 nor +1."""
     import orjson
 
-    codes = codes + (codes == ord(",")).view(np.uint8) * (ord(".") - ord(","))
-    codes += (codes == ord(SEPARATOR)).view(np.uint8) * (ord(",") - ord(SEPARATOR))
+    with_commas = replaced(replaced(joined[:-1], b",", b"."), SEPARATOR, b",")
     try:
-        numbers = orjson.loads(b"".join([b"[", codes[:-1].data, b"]"]))
+        numbers = orjson.loads(b"[%b]" % with_commas)
     except orjson.JSONDecodeError:
-        numbers = list(map(float, codes[:-1].tobytes().split(b",")))
+        numbers = list(map(float, with_commas.split(b",")))
     return packed(numbers) + 0.0

@@ -279,9 +279,10 @@ def _near_misses(sample: np.ndarray, first: int, last: int) -> list[tuple[str, i
     shifted[~known] = 0
     at_ends, stays = np.array([*range(first), *range(-last, 0)]), _cuts(first, last)
     inner, ends = shifted[first:-last], shifted[at_ends]
-    count = np.add.reduce(known[first:-last]) + stays @ known[at_ends].astype(float)
-    total = np.add.reduce(inner) + stays @ ends
-    squares = np.einsum("ij,ij->j", inner, inner) + stays @ ends**2
+    count, total, squares = stays @ np.array([known[at_ends], ends, ends * ends])
+    count += np.add.reduce(known[first:-last])
+    total += np.add.reduce(inner)
+    squares += np.einsum("ij,ij->j", inner, inner)
     mean = total / count
     sd = np.sqrt(np.abs(squares - total * mean) / (count - 1))
     total += count * origin
@@ -289,7 +290,8 @@ def _near_misses(sample: np.ndarray, first: int, last: int) -> list[tuple[str, i
     # A sum may be of rounded numbers, and an SD may be the population's.
     allowed = _CLOSE * sd + np.array([0.01 * np.abs(total), 0 * sd, 0.6 * sd / count])
     cuts, tried = (~stays).nonzero()
-    misses = np.add.reduce(np.abs(expected[:, cuts] - sample[at_ends[tried]]) > allowed[:, cuts], axis=2)
+    distances = np.abs(expected.take(cuts, axis=1) - sample[at_ends[tried]])
+    misses = np.add.reduce(distances > allowed.take(cuts, axis=1), axis=2)
     # A row of totals may hold rates or means as well.
     misses[0] -= sample.shape[1] // 2
     close = zip(*(misses <= 0).nonzero(), strict=True)

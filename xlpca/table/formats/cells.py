@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from functools import partial, reduce
 from itertools import islice, takewhile
 from numbers import Number
-from operator import countOf, eq, iadd
-from typing import Any
+from operator import countOf, eq, iadd, length_hint
+from typing import Any, Literal
 
 import numpy as np
 
@@ -18,11 +18,13 @@ from xlpca.errors import CellError
 from xlpca.table import kinds as kind
 from xlpca.table import numerals
 from xlpca.table.grid import Grid
-from xlpca.table.limits import check_cells
+from xlpca.table.limits import MAX_CELLS, check_cells
 from xlpca.table.model import Origin
 
 Rows = Sequence[Sequence[Any]]
 Places = list[int] | np.ndarray
+Arrays = tuple[np.ndarray, ...]
+"""The kinds, numbers and slots of some cells."""
 
 # COM passes an error as 0x800A0000 plus Excel's own number for it, as a signed integer.
 COM_ERROR_BASE = 0x800A0000 - 2**32
@@ -32,7 +34,9 @@ ERROR_TEXTS = {
     2048: "#UNKNOWN!", 2049: "#FIELD!", 2050: "#CALC!", 2051: "#BUSY!",
 }  # fmt: skip
 _INTEGER, _OTHER = 254, 255
-_BLOCK_CELLS = 100_000
+_BLOCK_CELLS = 40_000  # Few enough to stay in the processor's cache.
+_MOST_SPELLINGS = 100_000
+_NO_CELLS = np.zeros((0, 0), np.uint8), np.zeros((0, 0)), np.zeros((0, 0), np.int32)
 _FEW_CELLS = 500
 _HEAD = 8
 """Rows in the first block, which takes the titles and headings so that the next can be all numbers."""
@@ -125,16 +129,17 @@ def _are_all(wanted: type, cells: list[Any]) -> bool:
     return type(cells[-1]) is wanted and countOf(map(type, cells), wanted) == len(cells)
 
 
-def _floats(rows: Rows, width: int) -> np.ndarray | None:
+def _floats(rows: Rows) -> np.ndarray | None:
     """The rows as an array, if every cell is a float. numpy's own conversion is slower, and would take True for 1."""
-    if countOf(map(type, rows[-1]), float) < width:
+    width = len(rows[-1])
+    if not 0 < width == countOf(map(type, rows[-1]), float):
         return None
-    # In version 2 of its format, marshal opens a row with five bytes, and writes a float as "g" and its own eight.
-    layout = np.dtype([("opening", "V5"), ("cells", [("type", "u1"), ("number", "<f8")], (width,))])
+    # In version 2 of its format, marshal opens a row with its type and length, and writes a float as "g" and 8 bytes.
+    layout = np.dtype([("type", "u1"), ("length", "<i4"), ("cells", [("type", "u1"), ("number", "<f8")], (width,))])
     with suppress(ValueError):  # Some cell is of a type that marshal does not know, or of another length.
-        cells = np.frombuffer(marshal.dumps(list(rows), 2), layout, offset=5)["cells"]  # type: ignore[arg-type]
-        if len(cells) == len(rows) and (cells["type"] == ord("g")).all():
-            return cells["number"].copy()
+        found = np.frombuffer(marshal.dumps(list(rows), 2), layout, offset=5)  # type: ignore[arg-type]
+        if len(found) == len(rows) and (found["length"] == width).all() and (found["cells"]["type"] == ord("g")).all():
+            return np.asarray(found["cells"]["number"])
     return None
 
 
@@ -145,63 +150,80 @@ def mark_unfinite(kinds: np.ndarray, numbers: np.ndarray) -> None:
 
 
 class GridBuilder:
-    def __init__(self, what: str = "The range") -> None:
-        self._what = what
-        self._blocks: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
+    """Cells go straight to their place in arrays that have room for the `expected` rows, and that grow if need be."""
+
+    def __init__(self, what: str = "The range", expected: int = 0) -> None:
+        self._what, self._expected = what, expected
+        self._kinds, self._numbers, self._slots = _NO_CELLS
         self._originals = [np.array([None])]
         self._kept = 1
         self.height = self.width = 0
 
     def add(self, rows: Rows) -> None:
+        if self.height and (floats := _floats(rows)) is not None:
+            kinds, numbers, _ = self._next_rows(*floats.shape)
+            kinds[:], numbers[:] = kind.NUMBER, floats
+            mark_unfinite(kinds, numbers)
+            return
         widths = set(map(len, rows))
         height, width = len(rows), max(*widths, 1)
-        self._grow(height, width)
+        places = self._next_rows(height, width)
         if widths != {width}:
             rows = [row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows]
         if height * width <= _FEW_CELLS or height <= _HEAD or float not in map(type, rows[-1]):
-            self._append(width, *self.read(_flattened(rows)))
+            _put(places, self.read(_flattened(rows)))
         else:
-            self._append(width, *self._read_by_columns(rows, width))
+            self._read_by_columns(_flattened(rows), *places)
 
-    def _read_by_columns(self, rows: Rows, width: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _read_by_columns(self, cells: list[Any], kinds: np.ndarray, numbers: np.ndarray, slots: np.ndarray) -> None:
         """Only the columns that hold more than floats need each cell looked at."""
-        height = len(rows)
-        kinds, slots = np.full((height, width), kind.NUMBER, np.uint8), np.zeros((height, width), np.int32)
-        if (numbers := _floats(rows, width)) is None:
-            cells = _flattened(rows)
-            mixed = [n for n in range(width) if not _are_all(float, cells[n::width])]
-            found = self.read(_flattened(cells[n::width] for n in mixed))
-            for n in mixed:
-                cells[n::width] = [0.0] * height
-            numbers = numerals.packed(cells).reshape(height, width)
-            kinds[:, mixed], numbers[:, mixed], slots[:, mixed] = (part.reshape(-1, height).T for part in found)
+        height, width = kinds.shape
+        mixed = [n for n in range(width) if not _are_all(float, cells[n::width])]
+        found = self.read(_flattened(cells[n::width] for n in mixed))
+        for n in mixed:
+            cells[n::width] = [0.0] * height
+        kinds[:], numbers[:] = kind.NUMBER, numerals.packed(cells).reshape(height, width)
+        kinds[:, mixed], numbers[:, mixed], slots[:, mixed] = (part.reshape(-1, height).T for part in found)
         mark_unfinite(kinds, numbers)
-        return kinds, numbers, slots
 
     def add_joined(self, joined: bytes, height: int, width: int) -> None:
         """Whole rows of text in UTF-8, each cell ended by `numerals.SEPARATOR`."""
-        self._grow(height, width)
+        places = self._next_rows(height, width)
         kinds, numbers, plain, others = numerals.read_plain(joined)
         slots = np.zeros(len(kinds), np.int32)
         if others:
             texts = others[:-1].decode().split(numerals.SEPARATOR.decode())
             kinds[~plain], numbers[~plain], slots[~plain] = self.read(texts)
-        self._append(width, kinds, numbers, slots)
+        _put(places, (kinds, numbers, slots))
 
-    def _grow(self, height: int, width: int) -> None:
-        self.height, self.width = self.height + height, max(self.width, width)
-        check_cells(self.height * self.width, self._what)
+    def _next_rows(self, height: int, width: int) -> Arrays:
+        """Where their kinds, numbers and slots go."""
+        top, bottom, widest = self.height, self.height + height, max(self.width, width)
+        check_cells(bottom * widest, self._what)
+        if bottom > len(self._kinds) or widest > self.width:
+            self._make_room(self._expected if bottom <= self._expected else bottom + top, widest)
+        self.height, self.width = bottom, widest
+        if width < widest:
+            self._numbers[top:bottom, width:] = math.nan
+        place = np.s_[top:bottom, :width]
+        return self._kinds[place], self._numbers[place], self._slots[place]
 
-    def _append(self, width: int, kinds: np.ndarray, numbers: np.ndarray, slots: np.ndarray) -> None:
-        if self._blocks and not slots.any():  # A long table of plain numbers then spends no memory on slots.
-            slots = np.broadcast_to(np.int32(0), slots.shape)
-        self._blocks.append((kinds.reshape(-1, width), numbers.reshape(-1, width), slots.reshape(-1, width)))
+    def _make_room(self, height: int, width: int) -> None:
+        kinds, numbers, slots = unfilled((min(height, MAX_CELLS // width), width))
+        if self.height:
+            filled = np.s_[: self.height, : self.width]
+            _put((kinds[filled], numbers[filled], slots[filled]), self._filled())
+            numbers[: self.height, self.width :] = math.nan
+        self._kinds, self._numbers, self._slots = kinds, numbers, slots
+
+    def _filled(self) -> Arrays:
+        return self._kinds[: self.height], self._numbers[: self.height], self._slots[: self.height]
 
     def read(self, cells: list[Any], keep_all: bool = False) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Kinds, numbers and slots. The spelling of plain numerals is kept only while that costs little."""
         kinds, numbers, originals, plain = _classify(cells)
         kept = kinds != kind.BLANK
-        is_cheap = self._kept + len(cells) <= _BLOCK_CELLS and countOf(map(type, cells), str) == len(cells)
+        is_cheap = self._kept + len(cells) <= _MOST_SPELLINGS and countOf(map(type, cells), str) == len(cells)
         if not (keep_all or is_cheap):
             kept &= ~plain
         self._originals.append(originals[kept])
@@ -215,22 +237,23 @@ class GridBuilder:
         return np.concatenate(self._originals)
 
     def finish(self, origin: Origin) -> Grid:
-        shape = self.height, self.width
-        kinds, numbers, slots = unfilled(shape)
-        bottom = self.height
-        while self._blocks:  # Each block is freed as it is copied.
-            block_kinds, block_numbers, block_slots = self._blocks.pop()
-            rows, width = slice(bottom - len(block_kinds), bottom), block_kinds.shape[1]
-            kinds[rows, :width], numbers[rows, :width], numbers[rows, width:] = block_kinds, block_numbers, math.nan
-            if block_slots.any():
-                slots[rows, :width] = block_slots
-            bottom = rows.start
-        return Grid(kinds, numbers, slots, self.originals, *_numbering(shape, origin), sheet=origin.sheet)
+        kinds, numbers, slots = self._filled()
+        return Grid(kinds, numbers, slots, self.originals, *_numbering(kinds.shape, origin), sheet=origin.sheet)
+
+
+def _put(places: Arrays, found: Arrays) -> None:
+    kinds, numbers, slots = places
+    kinds[:], numbers[:] = found[0].reshape(kinds.shape), found[1].reshape(kinds.shape)
+    if np.count_nonzero(
+        found[2]
+    ):  # Zeros that are never written take no memory, so a long table of numbers spends none on slots.
+        slots[:] = found[2].reshape(kinds.shape)
 
 
 def unfilled(shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Kinds, numbers and slots. The rules scan a long table's kinds several times as fast if they lie by columns."""
-    return np.zeros(shape, np.uint8, "F"), np.empty(shape), np.zeros(shape, np.int32, "F")
+    """Kinds, numbers and slots. A long table is scanned several times as fast if it lies by columns."""
+    order: Literal["C", "F"] = "F" if shape[0] > shape[1] else "C"
+    return np.zeros(shape, np.uint8, order), np.empty(shape, float, order), np.zeros(shape, np.int32, order)
 
 
 def _numbering(shape: tuple[int, ...], origin: Origin) -> tuple[np.ndarray, np.ndarray]:
@@ -243,11 +266,12 @@ def _blocks(rows: Iterable[Sequence[Any]]) -> Iterator[Rows]:
     block += islice(remaining, max(_FEW_CELLS // max([1, *map(len, block)]) - _HEAD, 0))
     while block:
         yield block
-        block = list(islice(remaining, min(max(_BLOCK_CELLS // max(*map(len, block), 1), 32), 16_384)))
+        width = max(*map(len, block[-_HEAD:]), 1)
+        block = list(islice(remaining, min(max(_BLOCK_CELLS // width, 32), 16_384)))
 
 
-def grid_of(rows: Iterable[Sequence[Any]], origin: Origin, what: str = "The range") -> Grid:
-    builder = GridBuilder(what)
+def grid_of(rows: Iterable[Sequence[Any]], origin: Origin, what: str = "The range", expected: int = 0) -> Grid:
+    builder = GridBuilder(what, length_hint(rows, expected))
     for block in _blocks(rows):
         builder.add(block)
     return builder.finish(origin)

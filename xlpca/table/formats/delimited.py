@@ -89,7 +89,7 @@ def split_evenly(lines: str, separator: str) -> tuple[bytes, int, int] | None:
     height, width = ends.count(b"\n"), ends.index(b"\n") + 1
     if width == 1 or ends != (mark * (width - 1) + b"\n") * height:
         return None
-    joined = text.translate(bytes.maketrans(mark + b"\n", numerals.SEPARATOR * 2))
+    joined = numerals.replaced(text, mark + b"\n", numerals.SEPARATOR)
     if b" " in joined and numerals.SEPARATOR + b" " in numerals.SEPARATOR + joined:
         return None
     if quotes := len(marks) - len(ends):
@@ -123,7 +123,7 @@ def _read(file: TextIO, name: str, line_count: int) -> Grid:
     else:
         head = lines.split("\n", 1000)[:1000]
         separator = _separator([line[:2000] for line in head[:40] + head[40:][-80:]])
-    builder, lengths = GridBuilder(name), [np.zeros(0, int)]
+    builder, lengths = GridBuilder(name, expected=line_count + 1), [np.zeros(0, int)]
     while lines:
         # The first block always goes through the csv module, which keeps the spelling of headings such as 0.50.
         if builder.height and (fields := split_evenly(lines, separator)):

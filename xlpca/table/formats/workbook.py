@@ -100,7 +100,7 @@ def _grid(book: CalamineWorkbook, name: str) -> Grid:
     top, left = sheet.start
     # The rows come from the sheet's first row, but from the first column that is used.
     rows = islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), top, None)
-    blank, numbers = [None] * sheet.width, []
+    blank, height, numbers = [None] * sheet.width, sheet.height, []
     del sheet  # Its cells are then freed as soon as the last row is taken.
 
     def used(rows: Iterator[list[Any]]) -> Iterator[list[Any]]:
@@ -109,5 +109,5 @@ def _grid(book: CalamineWorkbook, name: str) -> Grid:
                 numbers.append(number)
                 yield row
 
-    grid = grid_of(used(rows), Origin(name, top, left), f'The sheet "{name}"')
+    grid = grid_of(used(rows), Origin(name, top, left), f'The sheet "{name}"', expected=height)
     return replace(grid, rows=np.array(numbers, int))
