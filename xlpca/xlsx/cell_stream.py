@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from types import NoneType
 from typing import Any
 
@@ -26,7 +27,7 @@ agree, but some previewers do not, so only a block larger than this goes without
 _CELL_END = b"</v></c>"
 _FLOATS = float, np.floating
 
-Pieces = Sequence[bytes | bytearray]
+Pieces = Sequence[bytes | memoryview]
 
 
 def stream_rows(sheet: Sheet, style_ids: Mapping[Style, int], advance: Callable[[int], None]) -> Iterator[bytes]:
@@ -67,7 +68,7 @@ def _chunk(rows: range, encoders: Sequence["_Encoder"], formats: Mapping[int, by
     a row has three for its own tag, three for each column at which a block starts, and one to end it."""
     numbers = [b'%d"' % (row + 1) for row in rows]
     slots = {column: 3 + 3 * rank for rank, column in enumerate(sorted({each.area.column for each in encoders}))}
-    pieces: list[bytes | bytearray] = [b'<row r="', b"", b">", *[b""] * (3 * len(slots)), b"</row>"]
+    pieces: list[bytes | memoryview] = [b'<row r="', b"", b">", *[b""] * (3 * len(slots)), b"</row>"]
     width, count = len(pieces), 0
     pieces *= len(rows)
     pieces[1::width] = numbers
@@ -174,20 +175,34 @@ class _Encoder:
         digits = bytearray(orjson.dumps(values.ravel(), option=orjson.OPT_SERIALIZE_NUMPY))
         digits[0] = digits[-1] = ord(",")
         finite = np.isfinite(values)
+        is_usual = self.block.marked is None and not self.addressed
         if not finite.all():
-            digits = digits.replace(b"null", b"#N/A")
-        attributes = self._attributes(finite, start)
+            digits, is_usual = digits.replace(b"null", b"#N/A"), False
+        attributes = self._usual_attributes if is_usual else self._attributes(finite, start)
 
-        are_alike = attributes.ndim == 1 and (attributes == attributes[0]).all()
         between = _CELL_END + b"<c" + attributes.flat[0] + b"><v>"
         commas = np.flatnonzero(np.frombuffer(digits, dtype=np.uint8) == ord(","))
-        tags = commas + np.arange(len(commas)) * (len(between) - 1) + len(_CELL_END)
         xml = digits.replace(b",", between)
-        if not are_alike:
+
+        def attributes_of(cells: np.ndarray) -> np.ndarray:
+            """Where in `xml` they start."""
+            return np.asarray(commas[cells] + cells * (len(between) - 1) + len(_CELL_END + b"<c"))
+
+        if attributes.size > 1:
             at_every_byte = np.ndarray(len(xml) - attributes.itemsize, attributes.dtype, xml, strides=(1,))
-            at_every_byte[tags[:-1].reshape(values.shape) + len(b"<c")] = attributes
-        edges = tags[:: self.area.width]
-        return list(map(xml.__getitem__, map(slice, (edges + len(b"<c")).tolist(), edges[1:].tolist())))
+            at_every_byte[attributes_of(np.arange(values.size).reshape(values.shape))] = attributes
+        edges = attributes_of(np.arange(0, len(commas), self.area.width))
+        view = memoryview(xml)
+        return [
+            view[first:last] for first, last in zip(edges.tolist(), (edges[1:] - len(b"<c")).tolist(), strict=False)
+        ]
+
+    @cached_property
+    def _usual_attributes(self) -> np.ndarray:
+        """For each column, or once for all if they are alike."""
+        styles = self.styles[:1] if len(set(self.styles)) == 1 else self.styles
+        longest = max(map(len, styles))
+        return np.array([style.ljust(longest) for style in styles], dtype="S")
 
     def _attributes(self, finite: np.ndarray, start: int) -> np.ndarray:
         """For each cell or, where that is enough, for each column; all of one length."""
@@ -204,4 +219,6 @@ class _Encoder:
             addresses = np.strings.add(columns, numbers[:, np.newaxis])
             addresses[:, 0] = b""
             attributes = np.strings.add(addresses, attributes)
-        return np.strings.ljust(attributes, int(np.strings.str_len(attributes).max()))
+        # numpy pads its strings with zero bytes, which become spaces.
+        codes = np.ascontiguousarray(attributes).view(np.uint8)
+        return np.maximum(codes, ord(" ")).view(attributes.dtype)

@@ -1,5 +1,6 @@
 """What the cells behind a chart hold. A chart keeps a copy of it, for previewers to draw."""
 
+from operator import countOf
 from typing import cast
 
 import orjson
@@ -24,10 +25,8 @@ def with_points(xml: str, chart: Chart, cells: SheetCells) -> str:
 
 
 def _points(values: list[Plain]) -> list[str]:
-    drawn = {index: float(cast(float, value)) for index, value in enumerate(values) if is_number(value)}
-    # orjson spells numbers ten times as fast as `repr`.
-    numerals = orjson.dumps(list(drawn.values())).decode().strip("[]").split(",")
-    return [
-        f'<pt idx="{index}"><v>{numeral.removesuffix(".0")}</v></pt>'
-        for index, numeral in zip(drawn, numerals, strict=False)
-    ]
+    if countOf(map(type, values), float) < len(values):
+        values = [float(cast(float, value)) if is_number(value) else None for value in values]
+    # orjson spells numbers ten times as fast as `repr`, and what is not finite as null.
+    numerals = orjson.dumps(values).decode().replace("]", ",").replace(".0,", ",")[1:-1].split(",")
+    return [f'<pt idx="{index}"><v>{numeral}</v></pt>' for index, numeral in enumerate(numerals) if numeral != "null"]

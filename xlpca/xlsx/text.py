@@ -9,6 +9,7 @@ CELL_LIMIT = 32_767
 CAPTION_LIMIT = 255
 
 _SPECIAL = re.compile(r'[&<>"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})')
+_MAY_BE_SPECIAL = re.compile(r'[&<>"_]')  # Among printable characters. It is several times quicker to search for.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
 _HALF_LETTERS = re.compile(r"[\ud800-\udfff]")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
@@ -23,6 +24,8 @@ def _spelled(match: re.Match[str]) -> str:
 
 
 def escaped(text: str) -> str:
+    if 2 * len(text) <= CELL_LIMIT and text.isprintable() and not _MAY_BE_SPECIAL.search(text):
+        return text
     return _SPECIAL.sub(_spelled, shortened(text, CELL_LIMIT))
 
 
