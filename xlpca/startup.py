@@ -16,7 +16,7 @@ def tune() -> None:
     if "OPENBLAS_NUM_THREADS" not in os.environ:
         os.environ["OPENBLAS_NUM_THREADS"], _held_to_one_thread = "1", True
     # We make millions of cells and almost no cycles, so frequent collections find nothing.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
 
 
 def all_cores(shape: tuple[int, ...]) -> AbstractContextManager[object]:

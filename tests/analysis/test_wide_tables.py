@@ -8,7 +8,7 @@ from xlpca.report import build
 
 
 def test_a_wide_report_compares_the_methods_without_the_whole_fit_on_covariances():
-    values = planted(4, 310, 1010) * np.linspace(1, 9, 1010)
+    values = planted(4, 1010, 1010) * np.linspace(1, 9, 1010)
     analysis = analyse(table.from_cells(values.tolist(), Options()), Options())
     build.report(analysis)
     assert "cov" not in vars(analysis)

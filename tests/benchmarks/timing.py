@@ -1,5 +1,6 @@
 """Timing contenders in turn, so that a change in the machine's load falls on all alike."""
 
+import gc
 import math
 import statistics
 import subprocess
@@ -82,6 +83,9 @@ class Bench:
 
     def medians(self, *contenders, seconds=0):
         """Each runs once, and then again in turn while another round fits in `seconds`."""
+        # Otherwise whoever sets off a full collection would pay for searching every library that is loaded.
+        gc.collect()
+        gc.freeze()
         start, rounds = time.perf_counter(), []
         while not rounds or (time.perf_counter() - start) * (1 + 1 / len(rounds)) < seconds:
             rounds.append([self._cost(contender) for contender in contenders])

@@ -178,7 +178,7 @@ class Analysis:
         return component_names(count, self.options.rotate != "none")
 
     def project(self, weights: np.ndarray) -> np.ndarray:
-        return Distances(self.model, self.data).by_chunks(lambda centred: centred @ weights)
+        return Distances(self.model, self.data).project(weights)
 
     def row_contributions(self, model: Model, rows: Prepared) -> np.ndarray:
         """Each row's percent of each component's variance. Those of the fitted rows total 100."""

@@ -20,7 +20,8 @@ _LEAST_SHARE_SEEN = 0.05
 _MANY_DATES = 50
 _DRIVERS = 3
 _DRIVER_SHARE = 0.1
-_CHUNK_CELLS = 200_000  # Rows go through in chunks, so that no second copy of a long table is held.
+_CHUNK_CELLS = 40_000  # Rows go through in chunks that stay in the processor's cache.
+_LEAST_ROWS_IN_A_CHUNK = 128
 
 
 def _flag(number: int) -> str:
@@ -84,6 +85,10 @@ class Distances:
     def t2(self) -> np.ndarray:
         return self.by_chunks(self.kept.t2)
 
+    def project(self, weights: np.ndarray) -> np.ndarray:
+        """The centred rows times `weights`: their scores, if those are eigenvectors."""
+        return self.by_chunks(lambda centred: centred @ weights)
+
     @cached_property
     def q(self) -> np.ndarray:
         return np.zeros(len(self.data.rows)) if self.exact else self.by_chunks(self.kept.q)
@@ -98,9 +103,15 @@ class Distances:
     def by_chunks(self, measure: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """`measure` of the centred rows, worked out a few thousand rows at a time."""
         rows = self.data.rows
-        step = max(1, _CHUNK_CELLS // rows.shape[1])
-        starts = range(0, max(len(rows), 1), step)
-        return np.concatenate([measure(self.kept.centre(rows[start : start + step])) for start in starts])
+        step = max(_CHUNK_CELLS // rows.shape[1], _LEAST_ROWS_IN_A_CHUNK)
+        first = measure(self.kept.centre(rows[:step]))
+        if len(rows) <= step:
+            return first
+        results = np.empty((len(rows), *first.shape[1:]), order="F")
+        results[:step] = first
+        for start in range(step, len(rows), step):
+            results[start : start + step] = measure(self.kept.centre(rows[start : start + step]))
+        return results
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,24 +154,26 @@ class Verdicts:
             shares[:, 1] = 1
         return shares
 
-    @cached_property
+    @property
     def row_limits(self) -> np.ndarray:
-        """Each row's limits for T² and Q, infinite where there is none.
+        """Each row's limits for T² and Q, infinite where there is none."""
+        return np.broadcast_to(self._limits_by_share_seen, (len(self.distances.t2), 2))
 
-        A row with gaps sums fewer squares. Its mean falls with their number, and its scatter with the root of that.
-        """
+    @cached_property
+    def _limits_by_share_seen(self) -> np.ndarray:
+        """A row with gaps sums fewer squares. Its mean falls with their number, and its scatter with their root."""
         margins = self._complete_limits - self._averages
         limits = self._shares_seen * self._averages + np.sqrt(self._shares_seen) * margins
-        limits = np.where(self._shares_seen < 1, limits, self._complete_limits)
-        return np.broadcast_to(limits, (len(self.distances.t2), 2))
+        return np.where(self._shares_seen < 1, limits, self._complete_limits)
 
     @cached_property
     def severity(self) -> np.ndarray:
         """T² and Q in two columns, on one scale: 0 for an average row and 1 at the limit. 0 where there is none."""
         averages = self._shares_seen * self._averages
-        return np.asarray(
-            (np.column_stack([self.distances.t2, self.distances.q]) - averages) / (self.row_limits - averages)
-        )
+        found = np.array([self.distances.t2, self.distances.q]).T  # Long columns are quickest when they lie unbroken.
+        found -= averages
+        found /= self._limits_by_share_seen - averages
+        return found
 
     @cached_property
     def beyond(self) -> np.ndarray:
@@ -190,8 +203,8 @@ class Verdicts:
     @cached_property
     def flags(self) -> np.ndarray:
         """For each row, a position in FLAGS."""
-        alarms = np.column_stack([self.beyond, self.departures.any(axis=1), self.out_of_range.any(axis=1)])
-        return np.asarray(alarms @ np.array([_T2, _Q, _CONSTANT, _RANGE]))
+        alarms = *self.beyond.T, self.departures.any(axis=1), self.out_of_range.any(axis=1)
+        return np.asarray(sum(alarm * np.int8(bit) for alarm, bit in zip(alarms, _ALARMS, strict=True)))
 
     @cached_property
     def flagged(self) -> np.ndarray:
@@ -250,21 +263,27 @@ class Verdicts:
     def texts(self) -> tuple[list[str], list[str]]:
         """For each row of the table: its flag, and what drives it or why the row was left out."""
         data = self.distances.data
-        flags, details = (np.full(len(data.used), "", dtype=object) for _ in range(2))
-        flags[data.used] = np.array(FLAGS, dtype=object)[self.flags]
-        details[data.positions[self.flagged]] = self.drivers(self.flagged)
+        flags, details = [""] * len(data.used), [""] * len(data.used)
+        flagged = np.flatnonzero(self.flags)
+        found = zip(data.positions[flagged].tolist(), self.flags[flagged].tolist(), self.drivers(flagged), strict=True)
+        for position, flag, drivers in found:
+            flags[position], details[position] = FLAGS[flag], drivers
         for reason, rows in data.left_out.items():
-            flags[rows], details[rows] = "Left out", reason
-        estimated = data.positions[self.has_gaps]
-        details[estimated] = [f"{text}; {_ESTIMATED}" if text else _ESTIMATED for text in details[estimated]]
-        return flags.tolist(), details.tolist()
+            for position in np.flatnonzero(rows).tolist():
+                flags[position], details[position] = "Left out", reason
+        for position in data.positions[self.has_gaps].tolist():
+            details[position] = f"{details[position]}; {_ESTIMATED}" if details[position] else _ESTIMATED
+        return flags, details
 
 
 def leading_variables(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each row of signed shares: the columns of the largest few, largest first, and which are worth naming."""
     sizes = np.round(np.abs(shares), 10)
-    leaders = np.argsort(-sizes, axis=1, kind="stable")[:, :_DRIVERS]
-    leading = np.take_along_axis(sizes, leaders, axis=1)
+    rows, count = np.arange(len(sizes)), min(_DRIVERS, sizes.shape[1])
+    leaders, leading = np.empty((len(rows), count), int), np.empty((len(rows), count))
+    for place in range(count):
+        leaders[:, place] = largest = sizes.argmax(axis=1)
+        leading[:, place], sizes[rows, largest] = sizes[rows, largest], -1
     return leaders, leading >= np.minimum(_DRIVER_SHARE, leading[:, :1] / 2)
 
 

@@ -30,7 +30,7 @@ class _RowsInUse:
         self.left_out: dict[str, np.ndarray] = {}
 
     def remove(self, reason: str, rows: np.ndarray) -> None:
-        if (rows := rows & self.used).any():
+        if np.count_nonzero(rows := rows & self.used):
             self.left_out[reason] = rows | self.left_out.get(reason, False)
             self.used &= ~rows
 
@@ -41,17 +41,17 @@ class _RowsInUse:
 
 
 def _incomplete_rows(values: np.ndarray) -> np.ndarray:
-    # A sum is NaN wherever a term is, and needs no second table of the data's size.
-    with np.errstate(over="ignore", invalid="ignore"):
-        suspects = np.isnan(values @ np.ones(values.shape[1]))
-    suspects[suspects] = np.isnan(values[suspects]).any(axis=1)
-    return suspects
+    # The largest of some numbers is NaN if any of them is, and needs no second table of the data's size.
+    if not np.isnan(np.maximum.reduce(values, axis=None, initial=0)):
+        return np.zeros(len(values), bool)
+    return np.asarray(np.isnan(np.maximum.reduce(values, axis=1)))
 
 
 def _empty_rows(values: np.ndarray) -> np.ndarray:
     suspects = np.isnan(values[:, 0])
-    suspects[suspects] = np.isnan(values[suspects]).all(axis=1)
-    return suspects
+    if np.count_nonzero(suspects):
+        suspects[suspects] = np.isnan(values[suspects]).all(axis=1)
+    return np.asarray(suspects)
 
 
 def having(table: Table, role: Role) -> list[int]:
@@ -148,7 +148,9 @@ def for_scoring(table: Table, recipe: Recipe, kept: Model) -> Prepared:
             gaps = np.isnan(values) & rows.used[:, None]
         before, values = values, step.apply(values, context)
         rows.remove_emptied(step, before, values)
-    context.refuse(values, (values > LARGEST_SD) | (values < -LARGEST_SD), "is too large to square", advice="correct it")
+    context.refuse(
+        values, (values > LARGEST_SD) | (values < -LARGEST_SD), "is too large to square", advice="correct it"
+    )
     if _incomplete_rows(values)[rows.used].any():
         rows.remove(TOO_FEW_VALUES, _incomplete_rows(values) & ~can_be_scored(kept, np.isnan(values)))
         values, gaps = fill_from_model(kept, values), np.isnan(values) & rows.used[:, None]

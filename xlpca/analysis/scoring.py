@@ -72,7 +72,7 @@ def score_rows(model: SavedModel, table: Table) -> Scoring:
     if model.from_matrix:
         state = "centred" if model.kept.method == "cov" else "standardised"
         notes.append(f"The model came from a ready matrix, so the rows were taken as already {state}.")
-    scores = distances.by_chunks(lambda centred: centred @ model.score_weights)
+    scores = distances.project(model.score_weights)
     return Scoring(model, data, scores, Verdicts(distances, model.limits), notes)
 
 

@@ -71,7 +71,7 @@ def signs(vectors: np.ndarray, anchor: int | None = None) -> np.ndarray:
     zero = _ZERO * sizes.max(axis=0)
     deciding = vectors.sum(axis=0)
     balanced = np.abs(deciding) <= zero
-    if balanced.any():
+    if np.count_nonzero(balanced):
         first = vectors[np.argmax(sizes > zero, axis=0), np.arange(vectors.shape[1])]
         deciding = np.where(balanced, first, deciding)
     if anchor is not None:

@@ -4,9 +4,9 @@ They are held as a root of S, and not S itself, whose eigenvalues are found accu
 """
 
 import functools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -98,18 +98,19 @@ def effective_rows(weights: np.ndarray) -> float:
 def of_rows(values: np.ndarray, weights: np.ndarray | None = None, divide_by_n: bool = False) -> Covariance:
     """`weights` are relative and positive. They give Kish's effective n, and R's `cov.wt` variances."""
     count = len(values)
-    shares = np.full(count, 1 / count) if weights is None else weights / weights.sum()
+    # The weights are made to average 1, so that equal ones need not be multiplied by.
+    weights = None if weights is None else weights / weights.mean()
     rows = float(count) if weights is None else effective_rows(weights)
-    rough_means = shares @ values
-    reduced = _reduced(values, rough_means, np.sqrt(shares))
+    rough_means = (np.full(count, 1 / count) if weights is None else weights / count) @ values
+    reduced = _reduced(values, rough_means, None if weights is None else np.sqrt(weights))
     # The first row is what the rough means missed, so the rest is the data centred a second time.
     means = rough_means + reduced[0, 1:] / reduced[0, 0]
     bessel = rows / (rows - 1)
     root = reduced[1:, 1:]
-    root *= 1.0 if divide_by_n else bessel**0.5
+    root *= math.sqrt((1.0 if divide_by_n else bessel) / count)
     sds = _lengths(root)
 
-    for column in np.flatnonzero(sds <= 32 * EPSILON * np.abs(means)):
+    for column in (sds <= 32 * EPSILON * np.abs(means)).nonzero()[0]:
         if is_rounding(np.ptp(values[:, column]), np.abs(values[:, column]).max()):
             means[column], sds[column], root[:, column] = np.median(values[:, column]), 0, 0
     noise = _CELL_PRECISION * (1 + np.abs(means) / np.where(sds > 0, sds, np.inf))
@@ -118,32 +119,32 @@ def of_rows(values: np.ndarray, weights: np.ndarray | None = None, divide_by_n: 
 
 def _lengths(columns: np.ndarray) -> np.ndarray:
     lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
-    if (unsafe := ~((lengths > SMALLEST_SD) & (lengths < LARGEST_SD))).any():
-        lengths[unsafe] = np.hypot.reduce(columns[:, unsafe], axis=0, initial=0.0)
-    return np.asarray(lengths)
+    if lengths.min() > SMALLEST_SD and lengths.max() < LARGEST_SD:
+        return np.asarray(lengths)
+    return np.asarray(np.hypot.reduce(columns, axis=0, initial=0.0))  # This is slow, but it squares nothing.
 
 
-def _reduced(values: np.ndarray, means: np.ndarray, row_scales: np.ndarray) -> np.ndarray:
+def _reduced(values: np.ndarray, means: np.ndarray, row_scales: np.ndarray | None) -> np.ndarray:
     """The weighted [1, X - means], turned so that its first column is zero below the top, in as few rows as can be."""
     count, width = values.shape
     step = max(_BLOCK_CELLS // width, 8 * width)
 
-    def block_of(rows: slice, order: Literal["C", "F"]) -> np.ndarray:
-        block = np.empty((len(row_scales[rows]), width + 1), order=order)
+    def block_of(rows: slice) -> np.ndarray:
+        block = np.empty_like(values, float, shape=(len(values[rows]), width + 1))
         block[:, 0] = 1
         np.subtract(values[rows], means, out=block[:, 1:])
-        block *= row_scales[rows, None]
+        if row_scales is not None:
+            block *= row_scales[rows, None]
         return block
 
     def blocks() -> Iterator[np.ndarray]:
-        return (block_of(slice(start, start + step), "F") for start in range(0, count, step))
+        return (block_of(slice(start, start + step)) for start in range(0, count, step))
 
     if count <= width + 1:  # There are no rows to spare, so one Householder reflection is all that is needed.
-        block = block_of(slice(None), "C")
-        mirror = np.append(row_scales[0] + 1, row_scales[1:])
-        reflected, height = mirror @ block / mirror[0], _BLOCK_CELLS // width + 1
-        for start in range(0, count, height):
-            block[start : start + height] -= np.outer(mirror[start : start + height], reflected)
+        block = block_of(slice(None))
+        mirror = block[:, 0] / math.sqrt(count)
+        mirror[0] += 1
+        _subtract_outer(block, mirror, mirror @ block / mirror[0])
         return block
     if count > step:
         products = functools.reduce(np.add, (block.T @ block for block in blocks()))
@@ -151,6 +152,15 @@ def _reduced(values: np.ndarray, means: np.ndarray, row_scales: np.ndarray) -> n
             return np.linalg.cholesky(products).T
     triangles = [r_factor(block) for block in blocks()]
     return triangles[0] if len(triangles) == 1 else r_factor(np.vstack(triangles))
+
+
+def _subtract_outer(matrix: np.ndarray, down: np.ndarray, across: np.ndarray) -> None:
+    """In place and a few lines at a time, as a second matrix of that size takes longer to get than to fill."""
+    if not matrix.flags.c_contiguous:
+        matrix, down, across = matrix.T, across, down
+    step = _BLOCK_CELLS // len(across) + 1
+    for start in range(0, len(down), step):
+        matrix[start : start + step] -= np.outer(down[start : start + step], across)
 
 
 def _loses_no_digits(products: np.ndarray) -> bool:

@@ -15,12 +15,15 @@ def fit(covariance: Covariance, method: Method, anchor: int | None = None) -> Mo
     # If X is the centred data over the root of n - 1, then S = X'X, and X = P D U' gives S = U D² U'.
     # Working on X keeps the digits that forming S would lose. With each column over its SD, the same gives R.
     svd = covariance.standardised_svd if method == "cor" else covariance.unstandardised_svd
+    eigenvectors = _Eigenvectors(svd, covariance.sds > 0, anchor)
+    return Model(method, covariance.means, covariance.sds, _eigenvalues(covariance, svd.sizes), eigenvectors)
 
-    # There are min(n - 1, p) components. Those beyond the data's rank have no variance.
-    varying = covariance.sds > 0
-    eigenvalues = np.zeros(min(len(covariance.root), np.count_nonzero(varying)))
-    eigenvalues[: len(svd.sizes)] = svd.sizes**2
-    return Model(method, covariance.means, covariance.sds, eigenvalues, _Eigenvectors(svd, varying, anchor))
+
+def _eigenvalues(covariance: Covariance, sizes: np.ndarray) -> np.ndarray:
+    """There are min(n - 1, p) components. Those beyond the data's rank have no variance."""
+    eigenvalues = np.zeros(min(len(covariance.root), int(np.count_nonzero(covariance.sds))))
+    eigenvalues[: len(sizes)] = sizes**2
+    return eigenvalues
 
 
 class _Eigenvectors:
@@ -66,7 +69,5 @@ def outline_on_covariances(covariance: Covariance, leading: int) -> Model | None
     found = cross_products.outline(covariance.root, covariance.matrix, leading) if rank >= leading else None
     if found is None or basis.ties(found.sizes[:2] ** 2):
         return None
-    eigenvalues = np.zeros(min(len(covariance.root), np.count_nonzero(covariance.sds)))
-    eigenvalues[:rank] = found.sizes[:rank] ** 2
-    first = found.all_vectors[:, :1]
+    eigenvalues, first = _eigenvalues(covariance, found.sizes[:rank]), found.all_vectors[:, :1]
     return Model("cov", covariance.means, covariance.sds, eigenvalues, first * basis.signs(first))

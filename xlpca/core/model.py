@@ -62,18 +62,28 @@ class Model:
         """The correlations between variables and components."""
         return self.scaled_vectors("v") * reciprocal(np.sqrt(self.variances))[:, None]
 
+    @cached_property
+    def _per_sd(self) -> np.ndarray:
+        return reciprocal(self.sds)
+
+    @cached_property
+    def _w(self) -> np.ndarray:
+        return self.scaled_vectors("w")
+
     def first(self, count: int) -> "Model":
         return Model(self.method, self.means, self.sds, self.eigenvalues[:count], self.vectors)
 
     def scaled_vectors(self, scaling: str) -> np.ndarray:
         """Jackson's U (unit length), V (V'V = L) or W (scores of variance 1)."""
+        if scaling == "u":
+            return self.eigenvectors.copy()
         roots = np.sqrt(self.eigenvalues)
-        return self.eigenvectors * {"u": 1.0, "v": roots, "w": reciprocal(roots)}[scaling] + 0.0
+        return self.eigenvectors * (roots if scaling == "v" else reciprocal(roots)) + 0.0
 
     def centre(self, rows: np.ndarray) -> np.ndarray:
         centred = rows - self.means
         if self.method == "cor":
-            centred *= reciprocal(self.sds)
+            centred *= self._per_sd
         return centred
 
     def rebuild(self, centred: np.ndarray) -> np.ndarray:
@@ -85,18 +95,18 @@ class Model:
         """What these components leave of the centred rows."""
         if self.count == self.dimensions:  # Nothing is left but a departure from a constant.
             return centred * ~self.varying
-        left = centred @ self.eigenvectors @ self.eigenvectors.T
+        left = np.matmul(centred @ self.eigenvectors, self.eigenvectors.T, out=np.empty_like(centred))
         return np.subtract(centred, left, out=left)
 
     def t2(self, centred: np.ndarray) -> np.ndarray:
-        return _squared_lengths(centred @ self.scaled_vectors("w"))
+        return _squared_lengths(centred @ self._w)
 
     def q(self, centred: np.ndarray) -> np.ndarray:
         return _squared_lengths(self.residuals(centred))
 
     def t2_parts(self, centred: np.ndarray) -> np.ndarray:
         """A signed value for each variable, whose squares sum to the row's T², as the residuals' do to Q."""
-        return centred @ self.scaled_vectors("w") @ self.eigenvectors.T
+        return centred @ self._w @ self.eigenvectors.T
 
     def departures(self, rows: np.ndarray) -> np.ndarray:
         """Rows by constant columns: whether the row has another value there."""

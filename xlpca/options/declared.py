@@ -205,7 +205,6 @@ class Options:
         return _DEFAULTS.plus(values)
 
     @staticmethod
-    @lru_cache(maxsize=256)
     def from_text(text: str, method: object = None, keep: object = None) -> "Options":
         """Reads formula text such as "labels; rotate=varimax". `method` and `keep` overrule it."""
         return Options.given([*_pairs_in(text), ("method", method), ("keep", keep)])

@@ -1,9 +1,10 @@
 """How a plain function becomes a worksheet function: its arguments, its help, and how it fails."""
 
+import gc
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -73,13 +74,9 @@ class Call:
     def options(self) -> Options:
         text, method, k = self._settings
         parts = [str(part) for part in _flattened(text) if not _is_blank(part)]
-        if isinstance(_single(k, "k"), bool):
+        if isinstance(keep := _single(k, "k"), bool):
             raise OptionError("k takes a number, not TRUE or FALSE.")
-        options = Options.from_text(";".join(parts), _single(method, "method"), _single(k, "k"))
-        options.refuse(
-            "file", "paths", "report", because="a formula reads the cells that it is given, and makes no report"
-        )
-        return options
+        return _options_of(";".join(parts), _single(method, "method"), keep)
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -204,12 +201,25 @@ def _register(
 
 
 def _answer(body: Body, call: Call) -> Cells:
+    # A long result is many small lists. Python would search them for cycles again and again while they are made.
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         return body(call)
     except Undefined:
         return [[NOT_AVAILABLE]]
     except PCAError:
         return [[BAD_VALUE]]
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+@lru_cache(maxsize=256)
+def _options_of(text: str, method: object, keep: object) -> Options:
+    options = Options.from_text(text, method, keep)
+    options.refuse("file", "paths", "report", because="a formula reads the cells that it is given, and makes no report")
+    return options
 
 
 def _read(data: Any, options: Options, schema: Schema | None = None) -> Table:

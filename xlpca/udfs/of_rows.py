@@ -3,6 +3,7 @@
 import numpy as np
 
 from xlpca.analysis import rebuilding
+from xlpca.analysis.monitoring import Distances
 from xlpca.analysis.scoring import component_names, quantile_classes
 from xlpca.udfs.declaration import Call, Cells, of_rows
 
@@ -13,7 +14,7 @@ def PCA_SCORES(call: Call) -> Cells:
     With quantiles, a last column gives each row's class.
     """
     analysis, weights = call.analysis, call.analysis.score_weights(call.model)
-    scores, headings = call.centred @ weights, analysis.score_names(weights.shape[1])
+    scores, headings = Distances(analysis.model, call.rows).project(weights), analysis.score_names(weights.shape[1])
     if analysis.cuts is None:
         return call.beside_rows(scores, headings)
     classes = call.rows.of_used(quantile_classes(analysis.kept, call.rows, analysis.cuts))
