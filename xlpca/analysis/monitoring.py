@@ -46,7 +46,7 @@ def attempt(statistic: Callable[[], T]) -> T | Undefined:
     try:
         return statistic()
     except Undefined as reason:
-        return reason
+        return reason.with_traceback(None)  # Its frames would keep the whole analysis alive for as long as it is kept.
 
 
 class Range(NamedTuple):

@@ -134,16 +134,23 @@ def fit_curve(sample: Sample, ignored: float, heaviest: bool = False) -> Curve |
 
 @lru_cache(maxsize=1)
 def _log_quantiles() -> np.ndarray:
-    """Of each F on the grid: denominators by numerators by shares. They come from summing the density of log F."""
-    a, b = _NUMERATORS[:, None] / 2, _DENOMINATORS[:, None, None] / 2
+    """Of each F on the grid: denominators by numerators by shares."""
+    return np.array([_log_quantiles_with(denominator) for denominator in _DENOMINATORS.tolist()])
+
+
+def _log_quantiles_with(denominator: float) -> np.ndarray:
+    """They come from summing the density of log F."""
+    a, b = _NUMERATORS[:, None] / 2, denominator / 2
     steps = np.linspace(-3.6, 3.6, 161)
     # The points lie close together near the mode, and reach out to 18 standard deviations.
-    logs = np.sqrt(1 / a + 1 / b) * np.sinh(steps)
-    density = np.exp(a * logs - (a + b) * np.log1p(np.expm1(logs) * a / (a + b))) * np.cosh(steps)
-    below = np.cumsum(density, axis=-1) - density / 2
-    curves = (below / below[..., -1:]).reshape(-1, len(steps))
-    found = np.array([np.interp(1 - _SHARES_ABOVE, curve, steps) for curve in curves])
-    return np.asarray(np.sqrt(1 / a + 1 / b) * np.sinh(found.reshape(*logs.shape[:2], -1)))
+    sds = np.sqrt(1 / a + 1 / b)
+    logs = sds * np.sinh(steps)
+    density = np.exp(a * logs - (a + b) * np.log1p(np.expm1(logs) * (a / (a + b)))) * np.cosh(steps)
+    below = np.cumsum(density, axis=1) - density / 2
+    # Each curve rises from 0 to 1. Set one above another, they make a single curve, which is read in one go.
+    floors = 2 * np.arange(len(a))[:, None]
+    stacked = floors + below / below[:, -1:]
+    return np.asarray(sds * np.sinh(np.interp(floors + 1 - _SHARES_ABOVE, stacked.ravel(), np.tile(steps, len(a)))))
 
 
 def _largest_tame(sample: Sample, curve: Curve | None) -> float:

@@ -235,10 +235,15 @@ def _unlabelled(values: np.ndarray, rows: np.ndarray) -> dict[int, str]:
     found: dict[int, str] = {}
     # In a long table one row more or less hardly changes a mean, so the smallest block that fits is the one.
     for block, row, name in sorted(blocks, key=lambda guess: len(guess[0])):
-        if row not in found and _is_beyond_chance(name, values, row, np.setdiff1d(rows, block)):
+        if row not in found and _is_beyond_chance(name, values, row, _without(rows, block)):
             what = "is" if row == block[0] else "starts a block that holds"
             found |= dict.fromkeys(block, f"{what} the {'SD' if name == 'sd' else name} of the others")
     return _with_other_statistics(values, rows, found) if found else {}
+
+
+def _without(rows: np.ndarray, some: list[int]) -> np.ndarray:
+    """`rows` are in order."""
+    return np.delete(rows, rows.searchsorted(some))
 
 
 def _is_beyond_chance(name: str, values: np.ndarray, row: int, parts: np.ndarray) -> bool:
@@ -262,7 +267,7 @@ def _unexplained(block: np.ndarray) -> np.ndarray:
 
 def _with_other_statistics(values: np.ndarray, rows: np.ndarray, found: dict[int, str]) -> dict[int, str]:
     """Adds the rows that join a block of summaries and are themselves a statistic, such as the minimum."""
-    rest = np.setdiff1d(rows, list(found))
+    rest = _without(rows, list(found))
     row, others = (rest[0], rest[1:]) if rest[0] > min(found) else (rest[-1], rest[:-1])
     for name in FORMULAS:
         if len(others) > 2 and _is_beyond_chance(name, values, row, others):

@@ -89,6 +89,8 @@ def _content(value: Value, computed: bool) -> str:
     """What follows a cell's address and style. `computed` marks the stored result of a formula."""
     if isinstance(value, _FLOATS):
         return f"><v>{float(value)!r}</v></c>" if math.isfinite(value) else ' t="e"><v>#N/A</v></c>'
+    if value is None and not computed:
+        return "/>"
     if isinstance(value, CellError):
         return f' t="e"><v>{escaped(value)}</v></c>'
     if isinstance(value, str):
@@ -97,7 +99,7 @@ def _content(value: Value, computed: bool) -> str:
             return f' t="str"><v{space}>{escaped(value)}</v></c>'
         return f' t="inlineStr"><is><t{space}>{escaped(value)}</t></is></c>'
     if value is None:
-        return _content("", computed) if computed else "/>"
+        return _content("", computed)
     if isinstance(value, bool | np.bool_):
         return f' t="b"><v>{int(value)}</v></c>'
     if isinstance(value, int | np.integer):

@@ -125,6 +125,14 @@ def _stroke(
     return GraphicalProperties(ln=line)
 
 
+def _look(chart: Chart, series: Series) -> dict[str, Any]:
+    if chart.is_bar(series):
+        return {"spPr": _shape(None, series.color), "invertIfNegative": False}
+    stroke = _stroke(series.color, series.line_width, series.line, series.arrow) if series.line else _stroke(None)
+    marker = _marker(series.marker, series.marker_size, series.color, series.opacity)
+    return {"spPr": stroke, "marker": marker, "smooth": False}
+
+
 def _empty_chart(chart: Chart) -> Any:
     if chart.kind == "scatter":
         return ScatterChart("lineMarker", varyColors=False)
@@ -190,15 +198,7 @@ class ChartMaker:
     def _series(self, chart: Chart, series: Series, number: int) -> DrawnSeries:
         kind = XYSeries if chart.kind == "scatter" else DrawnSeries
         name = SeriesLabel(self._texts(series.name_cell)) if series.name_cell else SeriesLabel(v=caption(series.name))
-        drawn = kind(number, number, name, dLbls=_labels(chart, series))
-        if chart.is_bar(series):
-            drawn.spPr, drawn.invertIfNegative = _shape(None, series.color), False
-        else:
-            drawn.spPr = (
-                _stroke(series.color, series.line_width, series.line, series.arrow) if series.line else _stroke(None)
-            )
-            drawn.marker = _marker(series.marker, series.marker_size, series.color, series.opacity)
-            drawn.smooth = False
+        drawn = kind(number, number, name, dLbls=_labels(chart, series), **_look(chart, series))
         if self._cells.has_text_categories(chart, series):
             x = AxDataSource(strRef=self._texts(series.x))
         else:

@@ -9,6 +9,7 @@ import numpy as np
 from openpyxl import Workbook
 from openpyxl.cell import Cell
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
+from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.worksheet import Worksheet
 
@@ -34,6 +35,10 @@ def add_to(workbook: Workbook, sheets: Sequence[Sheet]) -> list[str]:
         for name, sheet in zip(names, sheets, strict=True):
             page = add_worksheet(workbook, name, sheet, digit)
             _put_cells(page, sheet)
+            # merge_cells would make an object for every cell of a merge.
+            page.merged_cells.ranges = {
+                CellRange(area.relative) for area in sheet.merges if area.height * area.width > 1
+            }
             _format_rows(page, sheet)
     except BaseException:
         for name in set(names) & set(workbook.sheetnames):

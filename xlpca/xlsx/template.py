@@ -96,12 +96,21 @@ def _ready_for_cells(xml: str, sheet: Sheet) -> str:
     bottom = max((area.bottom for area in areas), default=1)
     right = max((area.right for area in areas), default=1)
     part = XmlPart(xml.encode())
-    replacements = {"dimension": f'<dimension ref="{Area(0, 0, bottom, right).relative}"/>', "sheetData": NO_CELLS}
+    replacements = {
+        "dimension": f'<dimension ref="{Area(0, 0, bottom, right).relative}"/>',
+        "sheetData": NO_CELLS + _merges(sheet),
+    }
     for element in part.root.children:
         if element.name in replacements:
             part.replace(element, replacements[element.name])
     part.extend("ignoredErrors", [_NO_WARNINGS], after=("headerFooter", "rowBreaks"), counted=False)
     return part.edited().decode()
+
+
+def _merges(sheet: Sheet) -> str:
+    """A table of notes has one in every row, so like the cells they are too many to make an object of each."""
+    merges = [f'<mergeCell ref="{area.relative}"/>' for area in sheet.merges if area.height * area.width > 1]
+    return f'<mergeCells count="{len(merges)}">{"".join(merges)}</mergeCells>' if merges else ""
 
 
 def _with_fonts_in_order(xml: str) -> str:

@@ -1,4 +1,4 @@
-"""All of a sheet but its cells, as an openpyxl worksheet: widths, names, rules, charts and print set-up."""
+"""All of a sheet but its cells and their merges, as an openpyxl worksheet: widths, names, rules, charts and print set-up."""
 
 from openpyxl import Workbook
 from openpyxl.cell import Cell
@@ -8,7 +8,6 @@ from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import quote_sheetname
 from openpyxl.workbook.defined_name import DefinedName
-from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.worksheet import Worksheet
@@ -57,8 +56,6 @@ def add_worksheet(book: Workbook, name: str, sheet: Sheet, digit_pixels: int) ->
     page.sheet_view.showGridLines = False
     page.sheet_properties.tabColor = _argb(sheet.tab_color)
     _set_sizes(page, sheet, digit_pixels)
-    # merge_cells would make an object for every cell of a merge.
-    page.merged_cells.ranges = {CellRange(each.relative) for each in sheet.merges if each.height * each.width > 1}
     _add_rules(page, sheet)
     for block in sheet.blocks:
         if block.name:
