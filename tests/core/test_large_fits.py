@@ -7,7 +7,7 @@ import pytest
 from scipy.linalg import hadamard, lapack
 
 from tests.cases import close, planted
-from xlpca.core import covariance, cross_products
+from xlpca.core import covariance, svd
 from xlpca.core.fit import fit, outline_on_covariances
 
 
@@ -18,7 +18,7 @@ def fitted(values, method="cov"):
 @pytest.fixture
 def on_demand(monkeypatch):
     """Tables of a few hundred variables then take the way of those with thousands."""
-    monkeypatch.setattr(cross_products, "ON_DEMAND_ABOVE", 300)
+    monkeypatch.setattr(svd, "VERY_LARGE", 300)
 
 
 @pytest.fixture(params=["all at once", "on demand"])
@@ -93,19 +93,30 @@ def test_a_model_can_be_pickled_before_its_vectors_are_found(on_demand):
 
 
 @pytest.mark.parametrize("shape", [(400, 320), (320, 320), (320, 700)])
-@pytest.mark.parametrize("noise", [1, 0.03])
-def test_an_outline_has_the_eigenvalues_and_the_first_vector(on_demand, shape, noise):
+@pytest.mark.parametrize(("noise", "count"), [(1, 3), (1, 10), (0.03, 10)])
+def test_an_outline_has_the_first_eigenvalues_and_the_first_vector(on_demand, shape, noise, count):
     values = planted(3, *shape, noise=noise) * np.linspace(1, 9, shape[1])
-    _, sizes, right = np.linalg.svd((values - values.mean(axis=0)) / np.sqrt(shape[0] - 1), full_matrices=False)
-    expected = sizes[: min(shape[0] - 1, shape[1])] ** 2
-    outline = outline_on_covariances(covariance.of_rows(values), leading=10)
-    np.testing.assert_allclose(outline.eigenvalues[:10], expected[:10], rtol=1e-12)
-    np.testing.assert_allclose(outline.eigenvalues, expected, atol=1e-13 * expected[0], rtol=0)
-    np.testing.assert_allclose(outline.first(1).eigenvectors, right[:1].T * np.sign(right[0].sum()), atol=1e-11)
+    eigenvalues, vectors = jacobi(values, "cov")
+    outline = outline_on_covariances(covariance.of_rows(values), count)
+    np.testing.assert_allclose(outline.eigenvalues, eigenvalues[:count], rtol=1e-12)
+    close(outline.proportions, eigenvalues[:count] / eigenvalues.sum(), 1e-12)
+    assert_same_directions(outline.first(1).eigenvectors, vectors[:, :1], 1e-6)
+
+
+@pytest.mark.parametrize("copies", [2, 9, 25])
+def test_no_copy_of_a_repeated_eigenvalue_is_missed(on_demand, copies):
+    eigenvalues = np.concatenate([[900], np.full(copies, 500.0), np.linspace(2, 1, 510 - copies)])
+    summary = covariance.of_rows(with_eigenvalues(eigenvalues, 520))
+    np.testing.assert_allclose(outline_on_covariances(summary, 10).eigenvalues, eigenvalues[:10], rtol=1e-12)
+    model = fit(summary, "cov")
+    np.testing.assert_allclose(model.eigenvalues, eigenvalues, rtol=1e-12)
+    close(model.eigenvectors.T @ model.eigenvectors, np.eye(511), 1e-10)
 
 
 def test_there_is_no_outline_where_it_would_lose_digits(on_demand):
     one_huge_column = planted(3, 400, 320) * np.append(1e6, np.ones(319))
-    assert outline_on_covariances(covariance.of_rows(one_huge_column), leading=10) is None
+    assert outline_on_covariances(covariance.of_rows(one_huge_column), 10) is None
     tied = np.vstack([np.eye(320), -np.eye(320)])
-    assert outline_on_covariances(covariance.of_rows(tied), leading=10) is None
+    assert outline_on_covariances(covariance.of_rows(tied), 10) is None
+    of_rank_two = planted(3, 400, 320, noise=0)
+    assert outline_on_covariances(covariance.of_rows(of_rank_two), 3) is None

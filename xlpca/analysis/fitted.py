@@ -78,10 +78,10 @@ class Analysis:
 
     @cached_property
     def cov_outline(self) -> Model:
-        """`cov`, good for its first vector, its first `MOST_COMPARED` eigenvalues, and counting components."""
+        """`cov` or, where all of it would take long, its first few components."""
         if self.method == "cov" or len(self.names) <= _OUTLINED_ABOVE:
             return self.cov
-        return outline_on_covariances(self.covariance, MOST_COMPARED) or self.cov
+        return outline_on_covariances(self.covariance, min(self.shown.count, MOST_COMPARED)) or self.cov
 
     @property
     def compared(self) -> tuple[Model, ...]:
@@ -111,8 +111,8 @@ class Analysis:
             return retention.whole(model, self.cross_validation.fewest_as_good_as_the_best)
         if asked is None:
             return keeping.default_keep(self, model)
-        if asked > model.count:
-            raise PCAError(f"{asked:g} components were asked for, but this data has only {model.count}.")
+        if asked > self.model.count:
+            raise PCAError(f"{asked:g} components were asked for, but this data has only {self.model.count}.")
         return retention.asked(model, asked)
 
     @cached_property

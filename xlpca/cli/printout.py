@@ -23,7 +23,8 @@ def _check_these(checks: list[str]) -> list[str]:
 
 
 def _eigenvalues(analysis: Analysis) -> list[str]:
-    models, count = analysis.compared, min(analysis.model.count, MOST_COMPARED)
+    models = analysis.compared
+    count = min(MOST_COMPARED, *(model.count for model in models))
     lines = [
         "      " + "".join(f"{'On ' + basis_of(model.method, analysis.options):>37}" for model in models),
         "      " + "".join(f"{'Eigenvalue':>16}{'Percent':>9}{'Cumulative':>12}" for _ in models),

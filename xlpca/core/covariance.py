@@ -43,25 +43,11 @@ class Covariance:
         return self.rows
 
     @functools.cached_property
-    def _products(self) -> np.ndarray:
-        return np.asarray(self.root.T @ self.root)
-
-    def matrix(self) -> np.ndarray:
-        """S, as a new array."""
-        return self._products.copy()
-
-    @functools.cached_property
     def standardised_svd(self) -> Decomposition:
         """Of the root of R, over the columns that vary, without the components that are only rounding."""
         varying = _where_true(self.sds > 0)
         sds, noise = self.sds[varying], self.noise[varying]
-
-        def correlations() -> np.ndarray:
-            scaled = self._products[varying][:, varying] / sds
-            scaled /= sds[:, None]
-            return np.asarray(scaled)
-
-        found = svd.of_even_columns(self.root[:, varying] / sds, correlations)
+        found = svd.of_even_columns(self.root[:, varying] / sds)
         least_real = 16 * EPSILON * found.sizes[0]
         if found.sizes[-1] > noise.max() + least_real:
             return found
@@ -194,7 +180,7 @@ def of_matrix(matrix: np.ndarray, rows: float | None = None) -> Covariance:
 def matrix_of(covariance: Covariance, standardised: bool) -> np.ndarray:
     """S, or R. A constant column has zeros in both, as its Z is 0."""
     if not standardised:
-        return covariance.matrix()
+        return covariance.root.T @ covariance.root
     root = covariance.root / np.where(covariance.sds > 0, covariance.sds, 1)
     correlations = np.clip(root.T @ root, -1, 1)
     np.fill_diagonal(correlations, covariance.sds > 0)

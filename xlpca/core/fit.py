@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xlpca.core import basis, cross_products
+from xlpca.core import basis, lanczos, svd
 from xlpca.core.covariance import Covariance
 from xlpca.core.decomposition import Decomposition
 from xlpca.core.model import Method, Model
@@ -14,23 +14,20 @@ def fit(covariance: Covariance, method: Method, anchor: int | None = None) -> Mo
     """`anchor` is a variable that is to weigh positively on every component."""
     # If X is the centred data over the root of n - 1, then S = X'X, and X = P D U' gives S = U D² U'.
     # Working on X keeps the digits that forming S would lose. With each column over its SD, the same gives R.
-    svd = covariance.standardised_svd if method == "cor" else covariance.unstandardised_svd
-    eigenvectors = _Eigenvectors(svd, covariance.sds > 0, anchor)
-    return Model(method, covariance.means, covariance.sds, _eigenvalues(covariance, svd.sizes), eigenvectors)
+    found = covariance.standardised_svd if method == "cor" else covariance.unstandardised_svd
 
-
-def _eigenvalues(covariance: Covariance, sizes: np.ndarray) -> np.ndarray:
-    """There are min(n - 1, p) components. Those beyond the data's rank have no variance."""
-    eigenvalues = np.zeros(min(len(covariance.root), int(np.count_nonzero(covariance.sds))))
-    eigenvalues[: len(sizes)] = sizes**2
-    return eigenvalues
+    # There are min(n - 1, p) components. Those beyond the data's rank have no variance.
+    varying = covariance.sds > 0
+    eigenvalues = np.zeros(min(len(covariance.root), int(np.count_nonzero(varying))))
+    eigenvalues[: len(found.sizes)] = found.sizes**2
+    return Model(method, covariance.means, covariance.sds, eigenvalues, _Eigenvectors(found, varying, anchor))
 
 
 class _Eigenvectors:
     """Gives the first so many, under the conventions that make them unique."""
 
-    def __init__(self, svd: Decomposition, varying: np.ndarray, anchor: int | None) -> None:
-        self._svd, self._varying, self._anchor = svd, varying, anchor
+    def __init__(self, decomposition: Decomposition, varying: np.ndarray, anchor: int | None) -> None:
+        self._svd, self._varying, self._anchor = decomposition, varying, anchor
         self._found = np.zeros((len(varying), 0))
 
     def __call__(self, count: int) -> np.ndarray:
@@ -57,17 +54,14 @@ class _Eigenvectors:
         return eigenvectors
 
 
-def outline_on_covariances(covariance: Covariance, leading: int) -> Model | None:
-    """Enough of a large table's PCA on covariances to set beside that on correlations, or None if `fit` must do.
+def outline_on_covariances(covariance: Covariance, count: int) -> Model | None:
+    """Enough of a very large table's PCA on covariances to set beside that on correlations, or None if `fit` must do.
 
-    It has only the first eigenvector. The eigenvalues after the `leading` ones are exact only relative to the first,
-    which is enough for the rules that count components.
+    It has only the first `count` components, which are at most ten, and their vectors are rough.
     """
-    if min(covariance.root.shape) <= cross_products.ON_DEMAND_ABOVE:
+    if min(covariance.root.shape) <= svd.VERY_LARGE or (found := lanczos.first(covariance.root, count)) is None:
         return None
-    rank = len(covariance.standardised_svd.sizes)
-    found = cross_products.outline(covariance.root, covariance.matrix, leading) if rank >= leading else None
-    if found is None or basis.ties(found.sizes[:2] ** 2):
+    sizes, vectors = found
+    if basis.ties(sizes[:2] ** 2):
         return None
-    eigenvalues, first = _eigenvalues(covariance, found.sizes[:rank]), found.all_vectors[:, :1]
-    return Model("cov", covariance.means, covariance.sds, eigenvalues, first * basis.signs(first))
+    return Model("cov", covariance.means, covariance.sds, sizes**2, vectors * basis.signs(vectors))

@@ -1,4 +1,4 @@
-"""All the eigenvalues of a large symmetric matrix, and only those of its eigenvectors that are asked for.
+"""All the eigenvalues of a large X'X, and only those of its eigenvectors that are asked for.
 
 LAPACK's eigensolvers first reduce the matrix to three diagonals. That is a third of their work, and all that the
 eigenvalues need. Here the reduction is kept, so that vectors can be found from it later.
@@ -13,13 +13,17 @@ _BATCH = 8
 
 
 class Tridiagonal:
-    def __init__(self, symmetric: np.ndarray) -> None:
-        """The matrix is overwritten."""
-        by_columns = symmetric if symmetric.flags.f_contiguous else symmetric.T
-        reduced, self._diagonal, self._beside, self._scales, _ = lapack.dsytrd(
-            by_columns, lower=True, lwork=_WORKSPACE * len(symmetric), overwrite_a=True
+    def __init__(self, matrix: np.ndarray) -> None:
+        """Of X'X, for this X."""
+        size = matrix.shape[1]
+        # The reduction leaves its reflections where X'X was. Behind a spare column, they lie as QR would leave them.
+        room = np.zeros((size, size + 1), order="F")
+        products = np.matmul(matrix.T, matrix, out=room[:, 1:].T).T
+        reduced, self._diagonal, self._beside, scales, _ = lapack.dsytrd(
+            products, lower=True, lwork=_WORKSPACE * size, overwrite_a=True
         )
-        self._reflections = np.asfortranarray(reduced[1:, :-1])
+        room[:, 1:] = reduced  # This copies nothing, unless LAPACK was given a copy.
+        self._reflections, self._scales = room[:, :-1], np.append(0, scales)
         self.eigenvalues: np.ndarray = eigvalsh_tridiagonal(self._diagonal, self._beside, lapack_driver="sterf")[::-1]
         """Largest first, as the vectors are."""
 
@@ -48,7 +52,6 @@ class Tridiagonal:
         return self._reflected(found[:, ::-1])
 
     def _reflected(self, vectors: np.ndarray) -> np.ndarray:
-        """From the three diagonals' vectors to the matrix's own. The reflections leave the first row alone."""
+        """From the three diagonals' vectors to those of X'X."""
         workspace = _WORKSPACE * (vectors.shape[1] + 2 * _WORKSPACE)
-        vectors[1:] = lapack.dormqr("L", "N", self._reflections, self._scales, vectors[1:], workspace)[0]
-        return np.asfortranarray(vectors)
+        return np.asarray(lapack.dormqr("L", "N", self._reflections, self._scales, vectors, workspace)[0])

@@ -1,4 +1,4 @@
-"""All of a sheet but its cells and their merges, as an openpyxl worksheet: widths, names, rules, charts and print set-up."""
+"""All of a sheet but its cells and merges, as an openpyxl worksheet: widths, names, rules, charts and printing."""
 
 from openpyxl import Workbook
 from openpyxl.cell import Cell

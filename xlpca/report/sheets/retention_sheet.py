@@ -59,11 +59,13 @@ def eigenvalue_part(model: Model, keep: int, over: str = "") -> Part:
 
 def _rules(page: Page, analysis: Analysis) -> None:
     page.heading("What each rule says")
-    counts = [keeping.rule_counts(analysis, model) for model in analysis.compared]
+    # The rules need every eigenvalue, and of a very large table's other method only the first few are found.
+    models = [model for model in analysis.compared if model.count == analysis.model.count]
+    counts = [keeping.rule_counts(analysis, model) for model in models]
     table = [[parts.or_dash(by_rule[rule]) for by_rule in counts] for rule in _WHAT_IS_KEPT]
     page.table(
         Side(list(_WHAT_IS_KEPT), "Rule"),
-        Part([f"On {METHODS[model.method]}" for model in analysis.compared], table, theme.COUNT),
+        Part([f"On {METHODS[model.method]}" for model in models], table, theme.COUNT),
         words("Keeps those that are", list(_WHAT_IS_KEPT.values()), wrap=True),
     )
 
