@@ -61,6 +61,8 @@ def _is_triangle(values: np.ndarray) -> bool:
     """Even without its diagonal, which leaves a row or a column empty."""
     if min(values.shape) < 2 or abs(values.shape[0] - values.shape[1]) > 1:
         return False
+    if not np.isnan(values[[0, -1], [-1, 0]]).any():
+        return False  # A triangle leaves one of these two corners empty.
     known = ~np.isnan(values)
     known = known[known.any(axis=1)][:, known.any(axis=0)]
     lower = np.tri(len(known), dtype=bool)

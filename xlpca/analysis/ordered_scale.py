@@ -87,6 +87,7 @@ def _without_unit(numbers: np.ndarray, endings: list[str], prefix: str) -> Order
     return OrderedScale(numbers, "") if is_scale else None
 
 
+@lru_cache(maxsize=64)
 def _years_in(unit: str) -> float | None:
     return next((years for pattern, years in _YEARS_IN.items() if re.fullmatch(pattern, unit.lower())), None)
 

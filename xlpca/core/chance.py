@@ -1,5 +1,6 @@
 """The eigenvalues that chance alone gives a correlation matrix: the thresholds of parallel analysis."""
 
+from bisect import bisect_left
 from functools import lru_cache
 
 import numpy as np
@@ -67,7 +68,14 @@ def _as_correlations(means: np.ndarray, relative_scatter: np.ndarray, freedom: i
     """Raises the means to the power near 1 that gives them the known sum of squares of random correlations."""
     expected_squares = variables + variables * (variables - 1) / freedom
     powers = np.linspace(0.8, 1.1, 301)
-    candidates = (means / means.mean()) ** powers[:, None]
-    candidates *= variables / candidates.sum(axis=1, keepdims=True)
-    squares = np.sum(candidates**2 * (1 + relative_scatter**2), axis=1)
-    return np.asarray(candidates[np.argmin(np.abs(squares - expected_squares))])
+
+    def raised(power: float) -> np.ndarray:
+        values = (means / means.mean()) ** power
+        return np.asarray(values * (variables / values.sum()))
+
+    def excess(power: float) -> float:
+        return float(raised(power) ** 2 @ (1 + relative_scatter**2)) - expected_squares
+
+    # The sum of squares grows with the power.
+    above = bisect_left(powers.tolist(), 0.0, key=excess)
+    return raised(min(powers[max(above - 1, 0) : above + 1].tolist(), key=lambda power: abs(excess(power))))

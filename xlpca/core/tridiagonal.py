@@ -5,7 +5,7 @@ eigenvalues need. Here the reduction is kept, so that vectors can be found from 
 """
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal, eigvalsh_tridiagonal, lapack
+from scipy.linalg import blas, eigh_tridiagonal, eigvalsh_tridiagonal, lapack
 
 _WORKSPACE = 64  # Numbers for each row, which lets LAPACK work in blocks.
 _FEW = 0.1  # Of the vectors. More than this are quicker to find with all the rest.
@@ -18,7 +18,10 @@ class Tridiagonal:
         size = matrix.shape[1]
         # The reduction leaves its reflections where X'X was. Behind a spare column, they lie as QR would leave them.
         room = np.zeros((size, size + 1), order="F")
-        products = np.matmul(matrix.T, matrix, out=room[:, 1:].T).T
+        by_columns = matrix.flags.f_contiguous
+        products = blas.dsyrk(
+            1, matrix if by_columns else matrix.T, c=room[:, 1:], trans=by_columns, lower=True, overwrite_c=True
+        )
         reduced, self._diagonal, self._beside, scales, _ = lapack.dsytrd(
             products, lower=True, lwork=_WORKSPACE * size, overwrite_a=True
         )

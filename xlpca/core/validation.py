@@ -9,6 +9,7 @@ import numpy as np
 from xlpca.core import covariance
 from xlpca.core.model import Model, reciprocal
 from xlpca.errors import Undefined
+from xlpca.startup import all_cores
 
 _LEAVE_ONE_OUT_UP_TO = 40
 _FOLDS = 10
@@ -70,14 +71,17 @@ def cross_validate(
     weights = np.ones(len(values)) if weights is None else weights / weights.mean()
     never_out = np.flatnonzero(np.bincount(np.concatenate(folds), minlength=len(values)) == 0)
     parts = [*folds, never_out] if len(never_out) else list(folds)
-    summaries = [] if prepare else [_summarise(values[part] - kept.means, weights[part]) for part in parts]
+    # A fold with many more rows than variables is summarised once, and then adds only a few rows to each fit.
+    is_long = len(folds[0]) > 2 * values.shape[1] and not prepare
+    summaries = [_shortened(values, weights, part, kept.means) for part in parts] if is_long else []
     numbers, t2, q = _folds_to_try(folds, values.shape, kept.count, alike), [], []
     for number in numbers:
-        others = summaries[:number] + summaries[number + 1 :]
-        if prepare:
+        if is_long:
+            others = _joined(summaries[:number] + summaries[number + 1 :])
+        else:
             training = np.concatenate(parts[:number] + parts[number + 1 :])
-            values = prepare(training)
-            others = [_summarise(values[training] - kept.means, weights[training])]
+            values = prepare(training) if prepare else values
+            others = (_shortened if prepare else _summary)(values, weights, training, kept.means)
         model = _fit(others, kept)
         centred = model.centre(values[folds[number]])
         t2.append(model.t2(centred))
@@ -93,23 +97,38 @@ def _folds_to_try(folds: Sequence[np.ndarray], shape: tuple[int, ...], component
     return [int((number + 0.5) * len(folds) / count) for number in range(count)]
 
 
-def _summarise(rows: np.ndarray, weights: np.ndarray) -> _Summary:
-    weight, squared_weight = float(weights.sum()), float(weights @ weights)
-    if len(rows) > 2 * rows.shape[1] and weight**2 > 2 * squared_weight:
-        reduced = covariance.of_rows(rows, weights, divide_by_n=True)
-        return _Summary(weight, squared_weight, reduced.means, reduced.root * math.sqrt(weight))
-    means = weights @ rows / weight
-    root = (rows - means) * np.sqrt(weights)[:, None]
-    return _Summary(weight, squared_weight, means, root if len(rows) > 1 else root[:0])
+def _summary(values: np.ndarray, weights: np.ndarray, chosen: np.ndarray, origin: np.ndarray) -> _Summary:
+    """Of the `chosen` rows, with their means measured from `origin`."""
+    rows, weights = values[chosen], weights[chosen]
+    rows -= origin
+    means = weights @ rows / weights.sum()
+    rows -= means
+    if (weights != 1).any():
+        rows *= np.sqrt(weights)[:, None]
+    return _Summary(float(weights.sum()), float(weights @ weights), means, rows)
 
 
-def _fit(summaries: Sequence[_Summary], kept: Model) -> Model:
-    """The leading components of these folds together. Their scatter is that within them plus that between them."""
+def _shortened(values: np.ndarray, weights: np.ndarray, chosen: np.ndarray, origin: np.ndarray) -> _Summary:
+    """The same, in no more rows than there are variables, where that is worth while."""
+    weight, squared_weight = float(weights[chosen].sum()), float(weights[chosen] @ weights[chosen])
+    if len(chosen) <= 2 * values.shape[1] or weight**2 <= 2 * squared_weight:
+        return _summary(values, weights, chosen, origin)
+    reduced = covariance.of_rows(values[chosen] - origin, weights[chosen], divide_by_n=True)
+    return _Summary(weight, squared_weight, reduced.means, reduced.root * math.sqrt(weight))
+
+
+def _joined(summaries: Sequence[_Summary]) -> _Summary:
+    """The scatter of several folds together is that within them plus that between them."""
     weights = np.array([summary.weight for summary in summaries])
     fold_means = np.array([summary.means for summary in summaries])
     means = weights @ fold_means / weights.sum()
     root = np.vstack([*(summary.root for summary in summaries), (fold_means - means) * np.sqrt(weights)[:, None]])
-    divisor = weights.sum() - sum(summary.squared_weight for summary in summaries) / weights.sum()
+    return _Summary(float(weights.sum()), sum(summary.squared_weight for summary in summaries), means, root)
+
+
+def _fit(summary: _Summary, kept: Model) -> Model:
+    """The leading components. The summary's root is overwritten."""
+    root, means, divisor = summary.root, summary.means, summary.weight - summary.squared_weight / summary.weight
     sds = np.sqrt(np.einsum("ij,ij->j", root, root) / divisor)
     sds[(sds < 1e-12 * kept.sds) | ~kept.varying] = 0
     if not sds.any():
@@ -125,9 +144,10 @@ def _leading_directions(root: np.ndarray, count: int) -> tuple[np.ndarray, np.nd
     width = count + _SPARE_DIRECTIONS
     if min(root.shape) > max(_EXACT_UP_TO, width):
         # Starting from the whole table's components would be quicker, but they have seen the held-out rows.
-        sketch = root @ np.random.RandomState(0).standard_normal((root.shape[1], width))
-        for _ in range(_POWER_STEPS):
-            sketch = root @ np.linalg.qr(root.T @ sketch)[0]
-        root = np.linalg.qr(sketch)[0].T @ root
+        with all_cores(root.shape):
+            sketch = root @ np.random.RandomState(0).standard_normal((root.shape[1], width))
+            for _ in range(_POWER_STEPS):
+                sketch = root @ np.linalg.qr(root.T @ sketch)[0]
+            root = np.linalg.qr(sketch)[0].T @ root
     _, sizes, directions = np.linalg.svd(root, full_matrices=False)
     return sizes[:count], directions[:count]

@@ -69,23 +69,26 @@ def _seconds(grid: Grid, column: int) -> np.ndarray:
 
 def _check_spellings(grid: Grid, chosen: list[int], numbers: np.ndarray) -> bool:
     """Refuses a column with a forgotten percent sign, and gives whether any is written as money."""
-    slots, is_money = pick(grid.slots, chosen), False
-    for place in np.flatnonzero(slots.any(axis=0)).tolist():
-        rows = np.flatnonzero(slots[:, place])
-        rows = rows[(grid.kinds[rows, chosen[place]] >= kind.DASH) & (grid.kinds[rows, chosen[place]] < kind.DURATION)]
-        texts = list(map(str, grid.originals[slots[rows, place]].tolist()))
-        signs = " ".join(texts).strip("0123456789.,- ")
-        is_money = is_money or bool(_ACCOUNTING.search(signs))
-        if "%" not in signs:
-            continue
-        percents = rows[["%" in text for text in texts]]
-        bare = np.abs(numbers[:, place]) > max(1, 2 * np.nanmax(np.abs(numbers[percents, place]), initial=0))
-        if bare.any():
-            raise PCAError(
-                f"{grid.holds(percents[0], chosen[place])} but {grid.holds(int(np.argmax(bare)), chosen[place])}, "
-                "which would be a hundred times as much. Write the whole column with percent signs, or without."
-            )
-    return is_money
+    rows = np.flatnonzero(pick(grid.slots, chosen).any(axis=1))
+    slots, kinds = pick(grid.slots, chosen)[rows], pick(grid.kinds, chosen)[rows]
+    spelled = (slots > 0) & (kinds >= kind.DASH) & (kinds < kind.DURATION)
+    texts = list(map(str, grid.originals[slots[spelled]].tolist()))
+    joined = " ".join(texts)
+    if "%" in joined:
+        spelled[spelled] = ["%" in text for text in texts]
+        for place in np.flatnonzero(spelled.any(axis=0)).tolist():
+            _check_percents(grid, chosen[place], numbers[:, place], rows[spelled[:, place]])
+    return bool(_ACCOUNTING.search(joined.strip("0123456789.,- ")))
+
+
+def _check_percents(grid: Grid, column: int, numbers: np.ndarray, percents: np.ndarray) -> None:
+    """`percents` are the rows that have the sign."""
+    bare = np.abs(numbers) > max(1, 2 * np.nanmax(np.abs(numbers[percents]), initial=0))
+    if bare.any():
+        raise PCAError(
+            f"{grid.holds(percents[0], column)} but {grid.holds(int(np.argmax(bare)), column)}, "
+            "which would be a hundred times as much. Write the whole column with percent signs, or without."
+        )
 
 
 def _with_dashes(

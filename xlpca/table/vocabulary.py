@@ -74,25 +74,29 @@ _QUANTITY = re.compile(
     r"|\d+(?:[kmc]?[gml]|°[CF]?)"
 )
 _CALENDAR = re.compile(r"[\d ](?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Month|Mo\b|Year|Yr|Y$)")
+_CAMELS_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W_]+|[#∑]")
+_MOST_REMEMBERED = 32_768  # Each rule goes through all the headings in turn, so a wide table's must all fit.
 
 Hint = Literal["identifier", "time", "numbering", ""]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def key(text: str) -> str:
     """Text without what may differ between two typings of it."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold()
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def words(text: str) -> tuple[str, ...]:
     """In lower case and without accents. CamelCase is taken apart."""
-    spaced = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))
-    unaccented = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", spaced))
-    return tuple(re.findall(r"[^\W_]+|[#∑]", unaccented.casefold()))
+    text = _CAMELS_HUMP.sub(" ", text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)))
+    return tuple(_WORD.findall(text.casefold()))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def hint(heading: str) -> Hint:
     """Whether a heading can only be an identifier, or could be a time or a numbering as well as a measurement."""
     parts = words(re.sub(r"[(\[].*", "", heading))
@@ -107,7 +111,7 @@ def hint(heading: str) -> Hint:
     return "numbering" if _NUMBERED.issuperset(parts) or parts[0] == "id" or parts[-1] in ("no", "#") else ""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def mentions(heading: str, known: frozenset[str]) -> bool:
     return not known.isdisjoint(words(heading))
 
@@ -118,7 +122,7 @@ class Statistic(NamedTuple):
     """Whether the label says nothing else: "Total", not "Total fat"."""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def statistic(label: str) -> Statistic:
     """The statistic that a label speaks of, if any."""
     parts = words(label)

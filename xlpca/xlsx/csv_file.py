@@ -22,6 +22,7 @@ _RUNS_AS_FORMULA = re.compile(r"(?![+-]\d*\.?\d+(?:[eE][+-]?\d+)?\Z)(?:\s*[=+\-@
 # Excel splits a line at semicolons wherever the comma is the decimal mark, and then ignores our quotes.
 _STARTS_FORMULA_INSIDE = re.compile(r'([;\t\r\n]["\s]*)(?=[=+\-@])')
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+_FORMULA_SIGNS = "=+-@＝＋－＠\t\r\n"
 _MAY_START_FORMULA = re.compile(r'[\0;]["\s]*[=+\-@＝＋－＠]|[\t\r\n]')
 _UNUSUAL = re.compile(r'[",;\t\r\n]|\0\s*[=+\-@＝＋－＠]')
 
@@ -45,7 +46,16 @@ def write_csv(path: StrPath, header: Sequence[str], columns: Sequence[Column], *
         for start in range(0, len(columns[0]), step):
             chunks = [each[start : start + step] for each in columns]
             fields = [_numbers(chunk) if _is_numbers(chunk) else _texts(list(chunk)) for chunk in chunks]
-            file.write(b"\r\n".join(map(b",".join, zip(*fields, strict=True))) + b"\r\n")
+            file.write(_lines(fields))
+
+
+def _lines(columns: list[list[bytes]]) -> bytes:
+    """One join of all the pieces is twice as fast as a join for each line."""
+    width = 2 * len(columns)
+    pieces = [*[b","] * (width - 1), b"\r\n"] * len(columns[0])
+    for place, fields in enumerate(columns):
+        pieces[2 * place :: width] = fields
+    return b"".join(pieces)
 
 
 def _is_numbers(column: Column) -> TypeGuard[np.ndarray]:
@@ -55,16 +65,19 @@ def _is_numbers(column: Column) -> TypeGuard[np.ndarray]:
 def _numbers(values: np.ndarray) -> list[bytes]:
     """For each row, its numbers with commas between."""
     values = np.ascontiguousarray(values, dtype=np.float64 if values.dtype.kind == "f" else np.int64)
+    values = values.ravel() if values.shape[1] == 1 else values
     digits = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)
     if not np.isfinite(values).all():
         digits = digits.replace(b"null", b"")
-    return digits[2:-2].split(b"],[")
+    return digits[1:-1].split(b",") if values.ndim == 1 else digits[2:-2].split(b"],[")
 
 
 def _texts(texts: Sequence[str]) -> list[bytes]:
     distinct = set(texts)  # A column of verdicts says a few things many times over.
     if _UNUSUAL.search(joined := "\0" + "\0".join(distinct)):
-        as_field = _field if _MAY_START_FORMULA.search(joined) else _quoted
+        # The pattern is slow, and most texts have none of the characters that it needs.
+        may_run = any(sign in joined for sign in _FORMULA_SIGNS) and _MAY_START_FORMULA.search(joined)
+        as_field = _field if may_run else _quoted
         fields = {text: as_field(text).encode(errors="replace") for text in distinct}
         return list(map(fields.__getitem__, texts))
     return "\n".join(texts).encode(errors="replace").split(b"\n")

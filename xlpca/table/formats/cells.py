@@ -37,6 +37,7 @@ _INTEGER, _OTHER = 254, 255
 _BLOCK_CELLS = 40_000  # Few enough to stay in the processor's cache.
 _MOST_SPELLINGS = 100_000
 _NO_CELLS = np.zeros((0, 0), np.uint8), np.zeros((0, 0)), np.zeros((0, 0), np.int32)
+_LONG = 10  # Rows to a column.
 _FEW_CELLS = 500
 _HEAD = 8
 """Rows in the first block, which takes the titles and headings so that the next can be all numbers."""
@@ -252,7 +253,7 @@ def _put(places: Arrays, found: Arrays) -> None:
 
 def unfilled(shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Kinds, numbers and slots. A long table is scanned several times as fast if it lies by columns."""
-    order: Literal["C", "F"] = "F" if shape[0] > shape[1] else "C"
+    order: Literal["C", "F"] = "F" if shape[0] > _LONG * shape[1] else "C"
     return np.zeros(shape, np.uint8, order), np.empty(shape, float, order), np.zeros(shape, np.int32, order)
 
 
