@@ -7,8 +7,8 @@ import pytest
 
 from tests.cases import ROOT
 
-LAYERS = ["version", "installation", "startup", "progress", "errors", "failures", "address", "days", "options"]
-LAYERS += ["core", "table"]
+LAYERS = ["version", "installation", "startup", "parallel", "errors", "progress", "failures", "address", "days"]
+LAYERS += ["options", "core", "table"]
 LAYERS += ["analysis", "udfs", "report", "xlsx", "figures", "jobs", "api", "addin", "cli", "__main__", "__init__"]
 MODULES = sorted((ROOT / "xlpca").rglob("*.py"))
 

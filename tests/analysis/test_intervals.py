@@ -22,7 +22,9 @@ ARRESTS = dataset("usarrests")[["Murder", "Assault", "UrbanPop", "Rape"]].to_num
 
 @pytest.mark.parametrize("method", ["cov", "cor"])
 def test_the_same_resamples_give_rs_intervals(method):
-    refits = (bootstrap.quick_fit(ARRESTS[picks], None, method, 4, divide_by_n=False) for picks in R["picks"])
+    refits = (
+        bootstrap.quick_fit(ARRESTS.T, None, np.array(picks), method, 4, divide_by_n=False) for picks in R["picks"]
+    )
     found = bootstrap.summarise(fit(covariance.of_rows(ARRESTS), method).first(3), refits, alpha=0.05)
     expected = R[method]
     close([found.eigenvalues.low, found.eigenvalues.high], expected["eigenvalues"], 1e-8)
@@ -37,8 +39,10 @@ def test_the_same_resamples_give_rs_intervals(method):
 def test_the_quick_fit_is_the_careful_one(seed, shape, method, weighted, by_n):
     rows = np.column_stack([planted(seed, *shape) + 1e4, np.full(shape[0], 0.7)])
     weights = np.linspace(1, 4, len(rows)) if weighted else None
-    found = bootstrap.quick_fit(rows, weights, method, 3, divide_by_n=by_n)
-    expected = fit(covariance.of_rows(rows, weights, by_n), method).first(3)
+    # Every row is drawn at least once, so that there are three components.
+    picks = np.append(np.arange(len(rows)), np.random.default_rng(seed).integers(len(rows) // 2, size=len(rows)))
+    found = bootstrap.quick_fit(rows.T, weights, picks, method, 3, divide_by_n=by_n)
+    expected = fit(covariance.of_rows(rows[picks], weights[picks] if weighted else None, by_n), method).first(3)
     close(found.proportions, expected.proportions, 1e-9)
     close(found.eigenvalues, expected.eigenvalues, 1e-9)
     close(found.loadings * np.sign(np.sum(found.loadings * expected.loadings, axis=0)), expected.loadings, 1e-7)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import savgol_filter
+from scipy.stats import rankdata
 
 import xlpca
 from tests.cases import REFERENCE, ROOT, T, close, dataset, frame, planted, quick, seeds
-from xlpca.errors import OptionError, Questions
+from xlpca import table
+from xlpca.analysis import analyse
+from xlpca.analysis.steps.by_column import Log, Ranks
+from xlpca.errors import OptionError, PCAError, Questions
+from xlpca.options import Options
 
 R = json.loads((REFERENCE / "prediction.json").read_text(encoding="utf-8"))
 ARRESTS = dataset("usarrests").iloc[:, 1:5]
@@ -233,3 +239,42 @@ def test_no_step_stumbles_on_a_dropped_row():
 def test_a_column_cannot_have_two_roles(options):
     with pytest.raises(OptionError, match='both name "x4"'):
         xlpca.fit(frame(planted(0, 20, 4) ** 2), **options)
+
+
+@quick
+@given(seeds, st.booleans())
+def test_ranks_are_scipys_with_ties_gaps_and_rows_repeated_by_their_weights(seed, weighted):
+    random = np.random.default_rng(seed)
+    rows = np.where(random.random((12, 4)) < [0, 0.2, 1, 0.5], np.nan, random.integers(5, size=(12, 4)))
+    weights = random.integers(1, 4, 12) if weighted else np.ones(12, int)
+    ranks = Ranks().fit(rows, weights.astype(float) if weighted else None).apply(rows, None)
+    of_repeats = rankdata(np.repeat(rows, weights, axis=0), axis=0, nan_policy="omit")[np.cumsum(weights) - 1]
+    close(ranks, (of_repeats - 0.5) / weights.mean() + 0.5, 1e-12)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"transform": "log,pareto", "weights": "x5"},
+        {"transform": "msc,log"},
+        {"transform": "diff,pareto"},
+        {"transform": "pareto,diff"},
+    ],
+)
+def test_a_window_is_the_analysis_of_its_rows_alone(options):
+    data = frame(planted(2, 40, 5) + np.linspace(30, 90, 5))
+    found = xlpca.fit(data, window=15, **options).rolling.eigenvalues
+    rows = data.tail(16 if "diff" in options.get("transform", "") else 15).reset_index(drop=True)
+    # Pareto scaling before the changes learns from the rows that have a change, and not from the one before.
+    if options.get("transform") == "pareto,diff":
+        rows, options = (rows / np.sqrt(rows[1:].std())).diff()[1:], {"method": "cov"}
+    alone = xlpca.fit(rows, **options).eigenvalues
+    close(found.iloc[-1][:3], alone[:3], 1e-9)
+
+
+def test_a_fault_in_one_window_names_the_tables_own_cell():
+    data = frame(planted(2, 40, 3) + 50)
+    analysis = analyse(table.read(data, Options()), Options.given({"transform": "log"}))
+    context = replace(analysis.data.context, rows=np.array([20, 30]))
+    with pytest.raises(PCAError, match=r"Row 31, column 2 .*has become -1 through the steps before"):
+        Log().apply(np.array([[1.0, 1, 1], [1, -1, 1]]), context)

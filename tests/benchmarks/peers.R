@@ -19,7 +19,7 @@ peers <- list(
   })),
   permanova = list("vegan", quote(adonis2(scale(x) ~ Site, data, method = "euclidean", permutations = 999))),
   bootstrap = list("boot", quote(boot(x, eigenvalues_and_loadings, 1000))),
-  prediction = list("pls", quote(pcr(data$y ~ x, ncomp = 10, scale = TRUE, validation = "CV"))),
+  prediction = list("pls", quote(pcr(data$y ~ x, ncomp = 10, scale = TRUE, validation = if (nrow(x) > 60) "CV" else "LOO"))),
   figures = list("factoextra", quote(save_figures(prcomp(x, scale. = TRUE))))
 )
 seconds_for <- function(name, file) {

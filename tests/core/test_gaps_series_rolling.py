@@ -72,7 +72,7 @@ def test_autocorrelation_is_found_where_it_is_and_not_elsewhere():
 def test_each_window_is_numpys_pca_of_its_rows(method, length, monkeypatch):
     monkeypatch.setattr(rolling, "_BATCH_CELLS", 1000)
     values, weights = planted(3, 70, 6) + 1e4, np.random.default_rng(0).uniform(1, 3, 70)
-    found = rolling.fit_windows(rolling.windows_of(values, length), weights, method, 3)
+    found = rolling.fit_windows(rolling.windows_of(values, weights, length), method, 3)
     assert len(found.eigenvalues) == 71 - length
     before = None
     for start in range(71 - length):
@@ -89,5 +89,5 @@ def test_each_window_is_numpys_pca_of_its_rows(method, length, monkeypatch):
 def test_a_variable_that_is_constant_in_a_window_has_no_say_in_it():
     values = planted(0, 30, 3)
     values[:12, 1] = 0.1
-    found = rolling.fit_windows(rolling.windows_of(values, 10), np.ones(30), "cor", 2)
+    found = rolling.fit_windows(rolling.windows_of(values, np.ones(30), 10), "cor", 2)
     close(found.eigenvalues.sum(axis=1), [2] * 3 + [3] * 18, 1e-12)

@@ -89,3 +89,17 @@ def test_whole_weights_cut_classes_as_repeated_rows_do(seed):
 
 def test_a_row_without_a_score_has_no_class():
     close(quantiles.classes(np.array([-9, np.nan, 0.5, 9]), np.array([0.0, 1.0])), [1, np.nan, 2, 3])
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_each_turn_of_the_ring_gives_the_share_that_moving_the_rows_would(weighted):
+    random = np.random.default_rng(3)
+    rows, codes = random.normal(size=(1200, 9)), random.integers(4, size=1200)
+    rows -= rows.mean(axis=0)
+    weights = random.uniform(1, 3, 1200) if weighted else np.ones(1200)
+    found = groups._shares_when_shifted(rows, codes, weights, np.random.RandomState(0))
+
+    same_draws = np.random.RandomState(0)
+    ring, turns = same_draws.permutation(1200), 1 + same_draws.permutation(1199)
+    expected = [groups.share_between(np.roll(rows[ring], -turn, 0), codes[ring], weights[ring]) for turn in turns[:5]]
+    np.testing.assert_allclose(found[:5], expected, rtol=1e-9)

@@ -1,9 +1,9 @@
 """The analysis of one table. A result is worked out when first asked for, so a formula pays only for its own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -27,6 +27,9 @@ from xlpca.options import Options
 if TYPE_CHECKING:
     from xlpca.analysis.rolling import Windows
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
 MOST_COMPARED = 10
 """The components whose eigenvalues on covariances and on correlations are shown side by side."""
 _LEAST_SHOWN = 3
@@ -46,6 +49,11 @@ class Analysis:
     notes_on_matrix: Sequence[str] = ()
     matrix_was_adjusted: bool = False
     """To make it positive definite, which leaves the tests of R without meaning."""
+
+    @cached_property
+    def results(self) -> dict[object, object]:
+        """What `remembered` keeps."""
+        return {}
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -306,6 +314,21 @@ class Analysis:
         if any(tie.start < self.keep < tie.stop for tie in ties):
             notes.append("The number kept splits tied components, so T² and Q depend on an arbitrary choice.")
         return notes + describe_ties(self.model)
+
+
+def remembered(
+    work: Callable[Concatenate[Analysis, Arguments], Result],
+) -> Callable[Concatenate[Analysis, Arguments], Result]:
+    """For a result that is declared in another module, and that the Summary, a sheet and the JSON all ask for."""
+
+    @wraps(work)
+    def once(analysis: Analysis, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        key = work.__module__, work.__name__, arguments, *keywords.items()
+        if key not in analysis.results:
+            analysis.results[key] = work(analysis, *arguments, **keywords)
+        return cast(Result, analysis.results[key])
+
+    return once
 
 
 def describe_ties(model: Model) -> list[str]:

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from xlpca import progress
-from xlpca.analysis.fitted import Analysis
+from xlpca import parallel, progress
+from xlpca.analysis.fitted import Analysis, remembered
 from xlpca.analysis.monitoring import attempt, is_time_series
 from xlpca.core import groups
 from xlpca.core.groups import OneWay, Permanova
@@ -22,8 +21,6 @@ MOST_PAIRED = 8
 _MOST_UNASKED, _FEWEST_ROWS_UNASKED = 8, 5
 _LEAST_SHARE_UNASKED, _LARGEST_P_UNASKED = 0.3, 0.01
 _MOST_CELLS_UNASKED = 200_000  # Past this, the tests would slow a report noticeably.
-
-_comparisons: "WeakKeyDictionary[Analysis, Comparison | Undefined]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -104,12 +101,10 @@ class Comparison:
     @cached_property
     def pairs(self) -> list[Pair]:
         """Every two groups that can be compared, where there are more than two and not too many."""
-        tests = {}
-        for pair in combinations(range(len(self.names)), 2) if 2 < len(self.names) <= MOST_PAIRED else ():
-            try:
-                tests[pair] = self._test(pair)
-            except Undefined:
-                continue  # Two single rows, or two groups of the same rows, leave nothing to test.
+        pairs = list(combinations(range(len(self.names)), 2)) if 2 < len(self.names) <= MOST_PAIRED else []
+        found = parallel.in_order(lambda pair: attempt(lambda: self._test(pair)), pairs)
+        # Two single rows, or two groups of the same rows, leave nothing to test.
+        tests = {pair: test for pair, test in zip(pairs, found, strict=True) if not isinstance(test, Undefined)}
         adjusted = groups.holm(np.array([test.p for test in tests.values()]))
         return [
             Pair(self.names[first], self.names[second], test, p)
@@ -117,7 +112,7 @@ class Comparison:
         ]
 
     def _test(self, compared: Sequence[int]) -> Permanova:
-        progress.report("Comparing the groups")
+        progress.report("comparing the groups")
         # Numbered by name, the groups get the same permutations however the table is sorted.
         numbers = np.full(len(self.names), -1)
         numbers[sorted(compared, key=self.names.__getitem__)] = np.arange(len(compared))
@@ -196,11 +191,9 @@ def _tested(analysis: Analysis, column: str) -> Comparison | Undefined:
     )
 
 
+@remembered
 def _comparison(analysis: Analysis, column: str) -> Comparison | Undefined:
-    """It is kept, so that the Summary, the sheet and the JSON share one set of tests."""
-    if analysis not in _comparisons:
-        _comparisons[analysis] = attempt(lambda: _grouped(analysis, column))
-    return _comparisons[analysis]
+    return attempt(lambda: _grouped(analysis, column))
 
 
 def _grouped(analysis: Analysis, column: str) -> Comparison:

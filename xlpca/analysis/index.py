@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlpca.analysis import traits
-from xlpca.analysis.fitted import Analysis
+from xlpca.analysis.fitted import Analysis, remembered
 from xlpca.core import quantiles
 from xlpca.core.model import reciprocal
 
@@ -33,6 +32,7 @@ class Index:
     """Which variables hold only 0 and 1."""
 
 
+@remembered
 def index_of(analysis: Analysis) -> Index | None:
     """None unless the options ask for classes."""
     if analysis.cuts is None:
@@ -57,5 +57,5 @@ def index_of(analysis: Analysis) -> Index | None:
         points=points,
         points_per_sd=points * model.sds,
         constant=-float(points @ model.means),
-        yes_no=traits.yes_no_columns(data.rows),
+        yes_no=data.yes_no,
     )

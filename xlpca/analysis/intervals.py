@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from xlpca import progress
+from xlpca import parallel, progress
 from xlpca.analysis.phrases import confidence
 from xlpca.analysis.scoring import component_names
 from xlpca.core import bootstrap, polychoric
@@ -25,6 +25,8 @@ RARELY, OFTEN = 0.025, 0.1
 
 _FEWEST_ROWS, _ENOUGH_ROWS, _ROWS_TO_A_VARIABLE = 10, 50, 3
 _MOST_LOADINGS = 50_000_000
+_MOST_SECONDS = 3600
+_FEWEST_RESAMPLES = 50
 _DRIFTING = 0.9
 
 
@@ -71,11 +73,25 @@ def _check(analysis: "Analysis", loadings: int) -> None:
         raise PCAError("bootstrap resamples the rows, so it does not go with a ready matrix.")
     if (rows := len(analysis.data.rows)) < _FEWEST_ROWS:
         raise PCAError(f"bootstrap needs at least {_FEWEST_ROWS} rows to resample, and this table has {rows}.")
+    most = int(_MOST_SECONDS / _seconds_for_a_resample(analysis))
+    if (analysis.options.bootstrap or 0) > most:
+        advice = f"ask for bootstrap={most} at most" if most >= _FEWEST_RESAMPLES else "use fewer rows or variables"
+        raise PCAError(f"Resampling a table this large so many times would take an hour or more: {advice}.")
     if loadings > _MOST_LOADINGS:
         most = (analysis.options.bootstrap or 0) * _MOST_LOADINGS // loadings
         raise PCAError(
             f"That is too many loadings to hold: keep fewer components, or ask for bootstrap={most} at most."
         )
+
+
+def _seconds_for_a_resample(analysis: "Analysis") -> float:
+    """Roughly, as measured on two cores. It is a formula, so that every machine refuses the same tables."""
+    rows, variables = analysis.data.rows.shape
+    if analysis.options.correlation == "polychoric":
+        return variables**2 * (1e-5 + 1e-9 * rows)
+    for_each_cell = 3e-8 if analysis.data.learns_from_rows else 2e-9
+    fewer = min(rows, variables)
+    return rows * variables * (for_each_cell + 1e-11 * fewer) + 2e-11 * fewer**3
 
 
 def _autocorrelation(analysis: "Analysis", model: Model) -> float:
@@ -90,17 +106,22 @@ def _autocorrelation(analysis: "Analysis", model: Model) -> float:
 def _refits(analysis: "Analysis", count: int, block: int, components: int) -> Iterator[Model]:
     """Steps that learn from the rows, such as ranking, learn again from each resample."""
     data, options = analysis.data, analysis.options
-    order = np.arange(len(data.rows)) if data.time_order is None else data.time_order
-    for done, draw in enumerate(bootstrap.resamples(len(order), count, options.seed, block)):
-        progress.report("resampling", done / count)
-        picks = order[draw]
-        rows = data.fold(picks).take(picks, axis=0)
-        weights = None if data.row_weights is None else data.row_weights[picks]
+    columns = np.ascontiguousarray(data.rows.T)
+
+    def refit(picks: np.ndarray) -> Model:
         if options.correlation == "polychoric":
-            matrix = polychoric.correlations(rows, weights).matrix
-            yield bootstrap.leading(matrix, "cor", np.diag(matrix), components)
-        else:
-            yield bootstrap.quick_fit(rows, weights, analysis.method, components, options.divisor == "n")
+            weights = None if data.row_weights is None else data.row_weights[picks]
+            matrix = polychoric.correlations(data.rows[picks], weights).matrix
+            return bootstrap.leading(matrix, "cor", np.diag(matrix), components)
+        own = np.ascontiguousarray(data.fold(picks).T) if data.learns_from_rows else columns
+        return bootstrap.quick_fit(own, data.row_weights, picks, analysis.method, components, options.divisor == "n")
+
+    draws = bootstrap.resamples(len(data.rows), count, options.seed, block)
+    if data.time_order is not None:
+        draws = map(data.time_order.take, draws)
+    for done, model in enumerate(parallel.in_order(refit, draws)):
+        progress.report("resampling", done / count)
+        yield model
 
 
 def _method(analysis: "Analysis", count: int, block: int) -> str:

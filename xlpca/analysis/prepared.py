@@ -1,10 +1,11 @@
 """A table that has been through the recipe: its numbers, and which of its rows are used."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from xlpca.analysis import traits
 from xlpca.analysis.recipe import Recipe
 from xlpca.analysis.steps import Context
 from xlpca.errors import counted, listing
@@ -86,8 +87,35 @@ class Prepared:
         has_estimates = self.filled is not None and bool(self.filled.any())
         if not self.learns_from_rows and not (gaps_too and has_estimates):
             return self.rows
-        values = self.recipe.refit_and_apply(self.raw, self.context, self.positions[training], self.weights, gaps_too)
-        return self.of_used(values)
+        values, positions = self._before_learning, self.positions[training]
+        return self.of_used(
+            self._from_learning.refit_and_apply(values, self.context, positions, self.weights, gaps_too)
+        )
+
+    def alone(self, rows: np.ndarray) -> np.ndarray:
+        """`fold(rows)[rows]`, for a few rows of many. Where the steps allow it, the others are not gone through."""
+        later = self._from_learning
+        if later.gives_changes:
+            return np.asarray(self.fold(rows)[rows])
+        positions = self.positions[rows]
+        weights = None if self.weights is None else self.weights[positions]
+        context = replace(self.context, rows=positions)
+        return later.refit_and_apply(self._before_learning[positions], context, slice(None), weights, gaps_too=False)
+
+    @cached_property
+    def _before_learning(self) -> np.ndarray:
+        """The values that the first step that learns is given. They are the same in every fold."""
+        earlier = replace(self.recipe, steps=self.recipe.steps[: self.recipe.first_to_learn])
+        return earlier.stages(self.raw, self.context)[-1]
+
+    @cached_property
+    def _from_learning(self) -> Recipe:
+        return replace(self.recipe, steps=self.recipe.steps[self.recipe.first_to_learn :])
+
+    @cached_property
+    def yes_no(self) -> np.ndarray:
+        """Whether each variable holds only 0 and 1."""
+        return traits.yes_no_columns(self.rows)
 
     def of_used(self, values: np.ndarray) -> np.ndarray:
         return values if len(self.positions) == len(self.used) else values[self.used]

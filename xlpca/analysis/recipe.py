@@ -35,6 +35,11 @@ class Recipe:
     def is_for_spectra(self) -> bool:
         return any(step.is_for_spectra for step in self.steps)
 
+    @property
+    def first_to_learn(self) -> int:
+        """How many steps come before any that learns from the rows."""
+        return next((number for number, step in enumerate(self.steps) if step.learned), len(self.steps))
+
     def stages(self, values: np.ndarray, context: Context) -> list[np.ndarray]:
         """The values before each step, and after the last."""
         stages = [values]
@@ -54,7 +59,12 @@ class Recipe:
         return prepared
 
     def refit_and_apply(
-        self, values: np.ndarray, context: Context, training: np.ndarray, weights: np.ndarray | None, gaps_too: bool
+        self,
+        values: np.ndarray,
+        context: Context,
+        training: np.ndarray | slice,
+        weights: np.ndarray | None,
+        gaps_too: bool,
     ) -> np.ndarray:
         """All the values, put through the steps as the `training` rows alone would teach them."""
         for step in self.steps:

@@ -10,6 +10,7 @@ from xlpca.analysis.episodes import in_order
 from xlpca.analysis.fitted import Analysis
 from xlpca.analysis.prepared import Prepared
 from xlpca.core import rolling
+from xlpca.core.rolling import Batch
 from xlpca.errors import PCAError, counted
 
 _MOST_WORK = 2e10  # Windows x rows x variables x the fewer of those two: under a minute.
@@ -34,11 +35,9 @@ def windows(analysis: Analysis) -> Windows:
         raise PCAError("Rolling results need the number of rows in a window, such as window=250.")
     data.table.need_clear_dates()
     _check_size(length, len(data.rows), len(data.names), analysis.shown.count)
-    progress.report("Fitting each window")
     order = in_order(data)
     fitted = rolling.fit_windows(
-        _prepared_windows(data, order, length),
-        np.ones(len(order)) if data.row_weights is None else data.row_weights[order],
+        _with_progress(_prepared_windows(data, order, length), len(order) - length + 1),
         analysis.method,
         analysis.shown.count,
         anchor=analysis.anchor,
@@ -47,12 +46,21 @@ def windows(analysis: Analysis) -> Windows:
     return Windows(length, order[length - 1 :], fitted.eigenvalues, fitted.proportions, fitted.eigenvectors)
 
 
-def _prepared_windows(data: Prepared, order: np.ndarray, length: int) -> Iterator[np.ndarray]:
+def _prepared_windows(data: Prepared, order: np.ndarray, length: int) -> Iterator[Batch]:
     """A step that learns from the rows must learn from each window alone, or the window would see its future."""
+    weights = np.ones(len(order)) if data.row_weights is None else data.row_weights
     if not data.learns_from_rows:
-        return rolling.windows_of(data.rows[order], length)
+        return rolling.windows_of(data.rows[order], weights[order], length)
     runs = (order[start : start + length] for start in range(len(order) - length + 1))
-    return (data.fold(run)[run][None] for run in runs)
+    return (Batch(data.alone(run)[None], weights[None, run]) for run in runs)
+
+
+def _with_progress(batches: Iterator[Batch], windows: int) -> Iterator[Batch]:
+    done = 0
+    for batch in batches:
+        progress.report("fitting each window", done / windows)
+        done += len(batch.rows)
+        yield batch
 
 
 def _check_size(length: int, rows: int, variables: int, components: int) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlpca.analysis.fitted import Analysis
+from xlpca.analysis.fitted import Analysis, remembered
 from xlpca.core import reliability
 from xlpca.core.reliability import Reliability
 from xlpca.errors import listing
@@ -48,6 +48,7 @@ def kept_loadings(analysis: Analysis) -> np.ndarray:
     return analysis.kept.loadings if analysis.rotation is None else analysis.rotation.loadings
 
 
+@remembered
 def scales(analysis: Analysis) -> list[Scale]:
     """One for each rotated component or, with no rotation, each kept one."""
     loadings = kept_loadings(analysis)

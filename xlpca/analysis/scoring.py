@@ -38,7 +38,7 @@ def component_names(count: int, rotated: bool = False) -> list[str]:
 
 def quantile_classes(kept: Model, data: Prepared, cuts: np.ndarray) -> np.ndarray:
     """For each row of the table, with NaN for one that is not used."""
-    return data.in_place(quantiles.classes(kept.centre(data.rows) @ kept.eigenvectors[:, 0], cuts))
+    return data.in_place(quantiles.classes(Distances(kept, data).project(kept.eigenvectors[:, 0]), cuts))
 
 
 @dataclass(frozen=True, eq=False)

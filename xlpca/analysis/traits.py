@@ -122,7 +122,9 @@ def imbalance(cov: Model) -> Imbalance:
 def yes_no_columns(rows: np.ndarray) -> np.ndarray:
     """Whether each column holds only 0 and 1. A ready matrix has no rows, and so no such columns."""
     found = np.all((rows[:100] == 0) | (rows[:100] == 1), axis=0) & (len(rows) > 0)
-    found[found] = np.all((rows[:, found] == 0) | (rows[:, found] == 1), axis=0)
+    if found.any():
+        suspects = rows if found.all() else rows[:, found]
+        found[found] = np.all((suspects == 0) | (suspects == 1), axis=0)
     return np.asarray(found)
 
 

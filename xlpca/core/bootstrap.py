@@ -3,17 +3,19 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from xlpca.core import rotation
-from xlpca.core.covariance import effective_rows, is_rounding
+from xlpca.core.covariance import is_rounding
 from xlpca.core.model import Method, Model, reciprocal
 from xlpca.core.rotation import Rotation
 
 SPARE_COMPONENTS = 3
 """A resample may put a component this many places lower, so it is fitted with this many more."""
 _REACHED_BY = 0.9
+_BLOCK_CELLS = 60_000  # A block this size stays in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ def resamples(rows: int, count: int, seed: int, block: int = 1) -> Iterator[np.n
     random = np.random.default_rng(seed)
     for _ in range(count):
         starts = random.integers(rows, size=(math.ceil(rows / block), 1))
-        yield (starts + np.arange(block)).ravel()[:rows] % rows
+        yield starts.ravel() if block == 1 else (starts + np.arange(block)).ravel()[:rows] % rows
 
 
 def block_length(autocorrelation: float, rows: int) -> int:
@@ -61,20 +63,45 @@ def block_length(autocorrelation: float, rows: int) -> int:
     return max(min(math.ceil(best), rows // 8), 1)
 
 
-def quick_fit(rows: np.ndarray, weights: np.ndarray | None, method: Method, count: int, divide_by_n: bool) -> Model:
-    """The leading components, without the care for tiny eigenvalues that makes `fit.fit` several times slower."""
-    shares = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
-    means = shares @ rows
-    gain = 1.0 if divide_by_n else 1 / (1 - 1 / effective_rows(shares))
-    root = (rows - means) * np.sqrt(gain * shares)[:, None]
-    sds = np.sqrt(np.einsum("ij,ij->j", root, root))
-    sds[is_rounding(sds / math.sqrt(len(rows)), means)] = 0
-    scales = reciprocal(sds) if method == "cor" else (sds > 0).astype(float)
-    if len(rows) >= len(sds):
-        return leading(root.T @ root * np.outer(scales, scales), method, sds, count)
-    root *= scales
-    eigenvalues, left = _largest(root @ root.T, count)
-    return Model(method, np.zeros(len(sds)), sds, eigenvalues, root.T @ left * reciprocal(np.sqrt(eigenvalues)))
+def quick_fit(
+    columns: np.ndarray, weights: np.ndarray | None, picks: np.ndarray, method: Method, count: int, divide_by_n: bool
+) -> Model:
+    """The leading components of a resample, without the care for tiny eigenvalues that makes `fit.fit` slower.
+
+    `columns` is the table transposed. A row that is picked twice goes in once, with twice its weight.
+    """
+    width, height = columns.shape
+    times = np.bincount(picks, minlength=height)
+    amounts = times if weights is None else times * weights
+    shares = amounts / amounts.sum()
+    means, drawn = columns @ shares, np.flatnonzero(times > 0)
+    shares = shares[drawn]
+    gain = 1.0 if divide_by_n else 1 / (1 - float(shares @ (shares / times[drawn])))
+    row_scales = np.sqrt(gain * shares)
+
+    def root_of(rows: slice) -> np.ndarray:
+        root = columns.take(drawn[rows], axis=1)
+        root -= means[:, None]
+        root *= row_scales[rows]
+        return np.asarray(root)
+
+    def scales_for(sds: np.ndarray) -> np.ndarray:
+        sds[is_rounding(sds / math.sqrt(height), means)] = 0
+        return reciprocal(sds) if method == "cor" else (sds > 0).astype(float)
+
+    if len(drawn) >= width:
+        step = max(_BLOCK_CELLS // width, width)
+        roots = (root_of(slice(start, start + step)) for start in range(0, len(drawn), step))
+        products = reduce(np.add, (root @ root.T for root in roots))
+        scales = scales_for(sds := np.sqrt(products.diagonal()))
+        return leading(products * np.outer(scales, scales), method, sds, count)
+    root = root_of(slice(None))
+    root *= scales_for(sds := np.sqrt(np.einsum("ij,ij->i", root, root)))[:, None]
+    # There is to be an answer for each component, however few rows were drawn.
+    if (lacking := min(count, width) - len(drawn)) > 0:
+        root = np.hstack([root, np.zeros((width, lacking))])
+    eigenvalues, left = _largest(root.T @ root, count)
+    return Model(method, np.zeros(width), sds, eigenvalues, root @ left * reciprocal(np.sqrt(eigenvalues)))
 
 
 def leading(matrix: np.ndarray, method: Method, sds: np.ndarray, count: int) -> Model:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.fft import irfft, rfft
 
+from xlpca import parallel
 from xlpca.core import distributions, limits
 from xlpca.core.svd import r_factor
 from xlpca.errors import Undefined
@@ -179,13 +180,19 @@ def _shares_when_shifted(
         products = irfft(spectrum * multipliers, length)
         return np.asarray(products[..., turns] + products[..., turns - count])  # The second part went round the end.
 
-    of_groups, of_all = np.zeros(PERMUTATIONS), np.zeros(PERMUTATIONS)
-    for columns in np.array_split(rows.T, min(1 + rows.size // _BATCH_CELLS, rows.shape[1])):
-        spectrum, overall = rfft(columns, length), np.zeros((len(columns), PERMUTATIONS))
-        for group, total in enumerate(totals):
-            sums = sums_at_each_turn(spectrum, np.conj(rfft(np.where(codes == group, weights, 0), length)))
-            of_groups += np.sum(sums**2, axis=0) / total
-            overall += sums
-        of_all += np.sum(overall**2, axis=0) / totals.sum()
+    # With equal weights the centred columns sum to 0 at every turn, so the last group has what the others leave.
+    are_equal = bool(np.ptp(weights) <= _ROUNDING * weights[0])
+
+    def between_groups(columns: np.ndarray) -> np.ndarray:
+        spectrum = rfft(columns, length)
+        members = (np.where(codes == group, weights, 0) for group in range(len(totals) - are_equal))
+        sums = [sums_at_each_turn(spectrum, np.conj(rfft(each, length))) for each in members]
+        if are_equal:
+            sums.append(-np.sum(sums, axis=0))
+        of_groups, overall = (1 / totals) @ np.sum(np.square(sums), axis=1), np.sum(sums, axis=0)
+        return np.array([of_groups, np.sum(overall**2, axis=0) / totals.sum()])
+
+    batches = np.array_split(rows.T, math.ceil(rows.shape[1] / np.clip(_BATCH_CELLS // length, 4, 32)))
+    of_groups, of_all = np.sum(list(parallel.in_order(between_groups, batches)), axis=0)
     squares = sums_at_each_turn(rfft(np.sum(rows**2, axis=1), length), np.conj(rfft(weights, length)))
     return np.asarray((of_groups - of_all) / (squares - of_all))

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xlpca import parallel, progress
+
 MOST_LEVELS = 11
 """A scale from 0 to 10. With more, answers are as good as measurements."""
 _PAIRS_AT_ONCE = 2000
@@ -38,12 +40,19 @@ def correlations(rows: np.ndarray, weights: np.ndarray | None = None) -> Polycho
     codes = np.array([np.unique(column, return_inverse=True)[1] for column in rows.T])
     varying, size = np.flatnonzero(codes.any(axis=1)), int(codes.max()) + 1
     first, second = (varying[side] for side in np.triu_indices(len(varying), 1))
-    estimates = np.empty(len(first))
-    for start in range(0, len(first), _PAIRS_AT_ONCE):
+    scaled = codes * size
+
+    def estimate(start: int) -> np.ndarray:
         batch = slice(start, start + _PAIRS_AT_ONCE)
-        pairs = zip(first[batch], second[batch], strict=True)
-        counts = np.array([np.bincount(codes[i] * size + codes[j], weights, size**2) for i, j in pairs])
-        estimates[batch] = _estimate((counts / counts.sum(axis=1, keepdims=True)).reshape(-1, size, size))
+        pairs = zip(first[batch].tolist(), second[batch].tolist(), strict=True)
+        counts = np.array([np.bincount(scaled[i] + codes[j], weights, size**2) for i, j in pairs])
+        return _estimate((counts / counts.sum(axis=1, keepdims=True)).reshape(-1, size, size))
+
+    estimates, starts = np.empty(len(first)), range(0, len(first), _PAIRS_AT_ONCE)
+    for start, found in zip(starts, parallel.in_order(estimate, starts), strict=True):
+        estimates[start : start + _PAIRS_AT_ONCE] = found
+        if start:
+            progress.report("estimating the correlations", start / len(first))
 
     matrix = np.zeros((len(codes), len(codes)))
     matrix[first, second] = matrix[second, first] = estimates

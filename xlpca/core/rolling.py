@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from xlpca import parallel
 from xlpca.core import basis
 from xlpca.core.covariance import is_rounding
 from xlpca.core.model import Method, reciprocal
 
-_BATCH_CELLS = 500_000
+_BATCH_CELLS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,32 +27,36 @@ class Rolling:
         return np.asarray(self.eigenvalues * reciprocal(self.eigenvalues.sum(axis=1, keepdims=True)))
 
 
-def windows_of(rows: np.ndarray, length: int) -> Iterator[np.ndarray]:
-    """Batches of windows by rows by variables."""
+class Batch(NamedTuple):
+    rows: np.ndarray
+    """Windows by rows by variables."""
+    weights: np.ndarray
+    """Windows by rows."""
+
+
+def windows_of(rows: np.ndarray, weights: np.ndarray, length: int) -> Iterator[Batch]:
     windows = sliding_window_view(rows, length, axis=0).transpose(0, 2, 1)
-    step = max(1, _BATCH_CELLS // windows[0].size)
-    return (windows[start : start + step] for start in range(0, len(windows), step))
+    of_weights, step = sliding_window_view(weights, length), max(1, _BATCH_CELLS // windows[0].size)
+    for start in range(0, len(windows), step):
+        yield Batch(windows[start : start + step], of_weights[start : start + step])
 
 
 def fit_windows(
-    batches: Iterable[np.ndarray],
-    weights: np.ndarray,
-    method: Method,
-    components: int,
-    *,
-    anchor: int | None = None,
-    divide_by_n: bool = False,
+    batches: Iterable[Batch], method: Method, components: int, *, anchor: int | None = None, divide_by_n: bool = False
 ) -> Rolling:
-    """`weights` has one for each row of the whole series. The first window takes the usual signs."""
-    eigenvalues, eigenvectors, start = [], [], 0
-    for batch in batches:
-        count, length, width = batch.shape
-        window_weights = sliding_window_view(weights[start : start + count + length - 1], length)
-        _, sizes, directions = np.linalg.svd(_roots(batch, window_weights, method, divide_by_n), full_matrices=False)
-        existing = min(length - 1, width)
-        eigenvalues.append(sizes[:, :existing] ** 2)
-        eigenvectors.append(directions[:, : min(components, existing)].transpose(0, 2, 1).copy())
-        start += count
+    """The first window takes the usual signs."""
+
+    def fit(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+        _, length, width = batch.rows.shape
+        roots, existing = _roots(*batch, method, divide_by_n), min(length - 1, width)
+        if width > length:  # LAPACK is quicker on a tall matrix than on a wide one.
+            directions, sizes, _ = np.linalg.svd(roots.mT, full_matrices=False)
+        else:
+            _, sizes, right = np.linalg.svd(np.linalg.qr(roots, mode="r") if length > 2 * width else roots, False)
+            directions = right.mT
+        return sizes[:, :existing] ** 2, directions[:, :, : min(components, existing)].copy()
+
+    eigenvalues, eigenvectors = zip(*parallel.in_order(fit, batches), strict=True)
     vectors = np.concatenate(eigenvectors)
     turns = np.where(np.einsum("wjk,wjk->wk", vectors[1:], vectors[:-1]) < 0, -1.0, 1.0)
     signs = np.cumprod(np.vstack([basis.signs(vectors[0], anchor), turns]), axis=0)

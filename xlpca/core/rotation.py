@@ -128,10 +128,10 @@ def _quartimin(loadings: np.ndarray, directions: np.ndarray) -> _Axes:
     """The criterion is small when each variable loads on one component alone."""
     directions = directions / np.linalg.norm(directions, axis=0)
     inverse = np.linalg.inv(directions)
-    pattern = loadings @ inverse.T
+    pattern = inverse @ loadings.T  # Transposed, as numpy is quickest along long rows.
     squares = pattern**2
-    elsewhere = squares.sum(axis=1, keepdims=True) - squares
-    gradient = -(pattern.T @ (pattern * elsewhere) @ inverse).T / len(loadings)
+    elsewhere = squares.sum(axis=0) - squares
+    gradient = -(pattern @ (pattern * elsewhere).T @ inverse).T / len(loadings)
     slope = gradient - directions * np.sum(directions * gradient, axis=0)
     return _Axes(directions, float(np.vdot(squares, elsewhere)) / (4 * len(loadings)), slope)
 

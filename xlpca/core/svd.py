@@ -22,7 +22,7 @@ def r_factor(matrix: np.ndarray) -> np.ndarray:
 
 def of_even_columns(matrix: np.ndarray) -> Decomposition:
     """Of a matrix whose columns are of one size."""
-    if min(matrix.shape) > _LARGE:
+    if _is_large(matrix):
         return _of_large(matrix)
     if matrix.shape[1] > 2 * len(matrix):  # LAPACK is much quicker on a tall matrix than on a wide one.
         left, sizes, _ = np.linalg.svd(matrix.T, full_matrices=False)
@@ -33,7 +33,7 @@ def of_even_columns(matrix: np.ndarray) -> Decomposition:
 def of_uneven_columns(matrix: np.ndarray, lengths: np.ndarray) -> Decomposition:
     """Of a matrix whose columns, of these lengths, may differ hugely in size."""
     is_graded = lengths.max() > 1e3 * lengths.min()
-    if min(matrix.shape) > _LARGE and not is_graded:
+    if _is_large(matrix) and not is_graded:
         return _of_large(matrix)
     order = np.argsort(-lengths, kind="stable")
     triangle = r_factor(matrix[:, order])
@@ -50,6 +50,11 @@ def of_uneven_columns(matrix: np.ndarray, lengths: np.ndarray) -> Decomposition:
     else:
         sizes, vectors = _by_lapack(triangle)
     return Whole(sizes, vectors[np.argsort(order)])
+
+
+def _is_large(matrix: np.ndarray) -> bool:
+    """Whether its SVD is more work than that of `_LARGE` rows and columns, as it can be for a wide one with fewer."""
+    return matrix.size * min(matrix.shape) > _LARGE**3
 
 
 def _of_large(matrix: np.ndarray) -> Decomposition:

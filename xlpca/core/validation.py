@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlpca.core import covariance
+from xlpca import parallel
+from xlpca.core import covariance, svd
 from xlpca.core.model import Model, reciprocal
 from xlpca.errors import Undefined
 from xlpca.startup import all_cores
@@ -17,6 +18,8 @@ _EXACT_UP_TO = 100  # Rows or variables, whichever are fewer.
 _ENOUGH_HELD_OUT = 400
 _SPARE_DIRECTIONS = 10
 _POWER_STEPS = 2
+_MOST_CELLS_SHARED = 2_000_000
+_SKETCH_PAYS_BELOW = 0.25  # Of the components that exist.
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,19 +77,23 @@ def cross_validate(
     # A fold with many more rows than variables is summarised once, and then adds only a few rows to each fit.
     is_long = len(folds[0]) > 2 * values.shape[1] and not prepare
     summaries = [_shortened(values, weights, part, kept.means) for part in parts] if is_long else []
-    numbers, t2, q = _folds_to_try(folds, values.shape, kept.count, alike), [], []
-    for number in numbers:
+
+    def held_out(number: int) -> tuple[np.ndarray, np.ndarray]:
         if is_long:
-            others = _joined(summaries[:number] + summaries[number + 1 :])
+            own, others = values, _joined(summaries[:number] + summaries[number + 1 :])
         else:
             training = np.concatenate(parts[:number] + parts[number + 1 :])
-            values = prepare(training) if prepare else values
-            others = (_shortened if prepare else _summary)(values, weights, training, kept.means)
+            own = prepare(training) if prepare else values
+            others = (_shortened if prepare else _summary)(own, weights, training, kept.means)
         model = _fit(others, kept)
-        centred = model.centre(values[folds[number]])
-        t2.append(model.t2(centred))
-        q.append(model.q(centred))
-    return HeldOut(np.concatenate([folds[number] for number in numbers]), np.concatenate(t2), np.concatenate(q))
+        centred = model.centre(own[folds[number]])
+        return model.t2(centred), model.q(centred)
+
+    numbers = _folds_to_try(folds, values.shape, kept.count, alike)
+    # Each fold at work holds a copy of the table.
+    found = parallel.in_order(held_out, numbers) if values.size <= _MOST_CELLS_SHARED else map(held_out, numbers)
+    t2, q = map(np.concatenate, zip(*found, strict=True))
+    return HeldOut(np.concatenate([folds[number] for number in numbers]), t2, q)
 
 
 def _folds_to_try(folds: Sequence[np.ndarray], shape: tuple[int, ...], components: int, alike: bool) -> list[int]:
@@ -140,14 +147,14 @@ def _fit(summary: _Summary, kept: Model) -> Model:
 
 
 def _leading_directions(root: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Singular values and right vectors. Of a large matrix, by Halko, Martinsson and Tropp's random sketch."""
+    """Singular values and right vectors. A few of many are found by Halko, Martinsson and Tropp's random sketch."""
     width = count + _SPARE_DIRECTIONS
-    if min(root.shape) > max(_EXACT_UP_TO, width):
+    if min(root.shape) > max(_EXACT_UP_TO, width / _SKETCH_PAYS_BELOW):
         # Starting from the whole table's components would be quicker, but they have seen the held-out rows.
         with all_cores(root.shape):
             sketch = root @ np.random.RandomState(0).standard_normal((root.shape[1], width))
             for _ in range(_POWER_STEPS):
                 sketch = root @ np.linalg.qr(root.T @ sketch)[0]
             root = np.linalg.qr(sketch)[0].T @ root
-    _, sizes, directions = np.linalg.svd(root, full_matrices=False)
-    return sizes[:count], directions[:count]
+    found = svd.of_even_columns(root)
+    return found.sizes[:count], found.vectors(min(count, len(found.sizes)))[:, :count].T

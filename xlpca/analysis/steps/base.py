@@ -24,6 +24,8 @@ class Context:
     """The table's columns that the values stand for: the variables, or the supplementary ones."""
     dropped: np.ndarray | None = None
     """The rows that the user has dropped, on which no step may stumble."""
+    rows: np.ndarray | None = None
+    """The table's rows that the values stand for, if not all. A step that gives changes always gets all."""
 
     @cached_property
     def time_order(self) -> np.ndarray:
@@ -50,8 +52,9 @@ class Context:
         if not faulty.any():
             return
         row, position = np.argwhere(faulty)[0]
-        column = self.columns[position]
-        read, now = self.table.values[row, column], values[row, position]
+        now, column = values[row, position], self.columns[position]
+        row = row if self.rows is None else self.rows[row]
+        read = self.table.values[row, column]
         holds = f"holds {now:g}" if read == now else f"has become {now:g} through the steps before"
         advice = advice or f"correct it, or leave out the column with exclude={quoted(self.table.column_of(column))}"
         raise PCAError(f"{self.table.cell(row, column)} {holds}, which {fault}: {advice}.")

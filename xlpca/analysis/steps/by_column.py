@@ -1,6 +1,7 @@
 """Steps that treat each column by itself."""
 
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -101,12 +102,16 @@ class Pareto(Step):
 
 def _means_and_sds(rows: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
     """Of each column's known values."""
-    known = ~np.isnan(rows)
-    shares = known * (1.0 if weights is None else weights[:, None])
-    shares /= np.maximum(shares.sum(axis=0), np.finfo(float).tiny)
-    means = np.nansum(shares * rows, axis=0)
-    squares = np.nansum(shares * (rows - means) ** 2, axis=0)
-    sds = np.sqrt(squares / np.maximum(1 - np.sum(shares**2, axis=0), covariance.EPSILON))
+    weights = np.ones(len(rows)) if weights is None else weights / weights.mean()
+    gaps = np.isnan(rows)
+    has_gaps = gaps.any()
+    known = ~gaps if has_gaps else np.ones((len(rows), 1))
+    totals = np.maximum(weights @ known, np.finfo(float).tiny)
+    means = weights @ (np.where(gaps, 0, rows) if has_gaps else rows) / totals
+    deviations = rows - means
+    deviations[gaps] = 0
+    variances = np.einsum("i,ij,ij->j", weights, deviations, deviations) / totals
+    sds = np.sqrt(variances / np.maximum(1 - weights**2 @ known / totals / totals, covariance.EPSILON))
     return means, np.where(covariance.is_rounding(sds, means), 0, sds)
 
 
@@ -121,15 +126,21 @@ class Ranks(Step):
     """A line for each distinct value of each column: the column's number from 1, the value and its rank."""
 
     def fit(self, rows: np.ndarray, weights: np.ndarray | None) -> Self:
-        relative = np.ones(len(rows)) if weights is None else weights / weights.mean()
-        lines = []
-        for number, column in enumerate(rows.T, 1):
-            known = ~np.isnan(column)
-            values, which = np.unique(column[known], return_inverse=True)
-            counts = np.bincount(which, relative[known])
-            middle_ranks = np.cumsum(counts) - (counts - 1) / 2
-            lines.append(np.column_stack([np.full(len(values), number), values, middle_ranks]))
-        return replace(self, ladder=np.vstack(lines))
+        ordered = np.array(rows.T, order="C")
+        totals = np.arange(1.0, len(rows) + 1)  # The weight of each place in a column's order, with those before it.
+        if weights is not None:
+            totals = np.cumsum((weights / weights.mean())[ordered.argsort()], axis=1)
+        ordered.sort()  # Gaps go last.
+        is_last_of_its_value = ~np.isnan(ordered)
+        is_last_of_its_value[:, :-1] &= ordered[:, :-1] != ordered[:, 1:]
+        distinct = np.count_nonzero(is_last_of_its_value, axis=1)
+        up_to = np.broadcast_to(totals, ordered.shape)[is_last_of_its_value]
+        below = np.append(0, up_to[:-1])
+        below[(np.cumsum(distinct) - distinct)[distinct > 0]] = 0
+        ladder = np.empty((len(up_to), 3), order="F")
+        ladder[:, 0], ladder[:, 1] = np.repeat(np.arange(1, len(ordered) + 1), distinct), ordered[is_last_of_its_value]
+        ladder[:, 2] = (below + up_to + 1) / 2
+        return replace(self, ladder=ladder)
 
     def apply(self, values: np.ndarray, context: Context) -> np.ndarray:
         return self._looked_up(values, given=1, wanted=2)
@@ -138,12 +149,15 @@ class Ranks(Step):
         return self._looked_up(after, given=2, wanted=1)
 
     def _looked_up(self, values: np.ndarray, given: int, wanted: int) -> np.ndarray:
-        starts = np.searchsorted(self.ladder[:, 0], np.arange(1, values.shape[1] + 2))
-        found = np.full(values.shape, np.nan)
-        for position, column in enumerate(values.T):
-            if len(lines := self.ladder[starts[position] : starts[position + 1]]):
-                found[:, position] = np.interp(column, lines[:, given], lines[:, wanted])
-        return np.where(np.isnan(values), np.nan, found)
+        starts = np.searchsorted(self.ladder[:, 0], np.arange(1, values.shape[1] + 2)).tolist()
+        found = np.full(values.shape, np.nan, order="F")
+        for column, results, (start, stop) in zip(values.T, found.T, pairwise(starts), strict=True):
+            if start < stop:
+                # Values in order are found several times as fast.
+                order, lines = column.argsort(), self.ladder[start:stop]
+                results[order] = np.interp(column[order], lines[:, given], lines[:, wanted])
+        found[np.isnan(values)] = np.nan
+        return found
 
     def describe(self, context: Context) -> str:
         return "Each variable was replaced by its ranks, so the correlations are Spearman's."

@@ -147,7 +147,7 @@ def _could_reverse(analysis: Analysis, number: int, weights: np.ndarray) -> bool
         return False
     # Which answer of a yes/no column counts as 1 is arbitrary, so no number of rows can settle such a sign.
     rows, is_plain = analysis.covariance.rows, analysis.rotation is None and analysis.anchor is None
-    if rows is None or not is_plain or traits.yes_no_columns(analysis.data.rows).any():
+    if rows is None or not is_plain or analysis.data.yes_no.any():
         return True
     return traits.sum_could_change_sign(analysis.model, number, rows)
 
@@ -161,7 +161,7 @@ def _variables(analysis: Analysis) -> _Variables:
         order = np.arange(len(analysis.names)) if is_curve else None
     return _Variables(
         names=list(map(shortened, analysis.names)),
-        yes_no=traits.yes_no_columns(analysis.data.rows),
+        yes_no=analysis.data.yes_no,
         order=order,
         opposites=_opposites(analysis),
     )

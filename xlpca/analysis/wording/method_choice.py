@@ -1,7 +1,7 @@
 """Covariances or correlations: what the choice does to this data, and which preparation would suit it better."""
 
 from xlpca.analysis import ordered_scale, traits
-from xlpca.analysis.fitted import Analysis
+from xlpca.analysis.fitted import Analysis, remembered
 from xlpca.analysis.phrases import METHODS, basis_of, percent
 from xlpca.errors import listing
 
@@ -19,6 +19,7 @@ def which_method(analysis: Analysis) -> str:
     return f"{rest_on} {_what_differs(analysis)} {_advice(analysis)}".strip()
 
 
+@remembered
 def better_preparation(analysis: Analysis) -> str:
     """Advice for compositions and counts of species that are analysed as they stand, or ""."""
     rows = analysis.data.rows
