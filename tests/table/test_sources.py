@@ -1,6 +1,7 @@
 """Whatever Python or the add-in may pass."""
 
 import datetime as dt
+from unittest import mock
 
 import numpy as np
 import openpyxl
@@ -17,6 +18,7 @@ from xlpca.errors import PCAError
 from xlpca.options import Options
 from xlpca.table import Origin, SplitCells, find_sheet
 from xlpca.table import kinds as kind
+from xlpca.table.formats import cells as reader
 from xlpca.table.formats.cells import COM_ERROR_BASE, grid_of, grid_of_range
 from xlpca.table.formats.worksheets import grid_of_worksheet
 
@@ -120,3 +122,18 @@ def test_finding_a_sheet():
     assert [find_sheet(sheets, name, "a.xlsx") for name in ("MY DATA", "my data", " model")] == sheets
     with pytest.raises(PCAError, match=r'no sheet "Data"\. It has "My  data", "my data" and "Model"'):
         find_sheet(sheets, "Data", "a.xlsx")
+
+
+@quick
+@given(seeds, st.sampled_from([0, 5, 10_000]))
+def test_ragged_rows_keep_their_places_however_many_were_expected(seed, expected):
+    random = np.random.default_rng(seed)
+    runs = [(int(random.integers(1, 400)), int(random.integers(0, 7))) for _ in range(6)]
+    rows = [row for shape in runs for row in random.normal(size=shape).tolist()] + [["end", 1.5]]
+    padded = np.array([[*row, *[np.nan] * 6][:6] for row in rows[:-1]])
+    with mock.patch.object(reader, "_BLOCK_CELLS", 50):
+        grid = grid_of((row for row in rows), Origin(), expected=expected)
+    width = max(2, *map(len, rows))
+    np.testing.assert_equal(grid.numbers[:-1], padded[:, :width])
+    np.testing.assert_equal(grid.kinds[:-1] == kind.BLANK, np.isnan(padded[:, :width]))
+    assert grid.row_texts(-1)[:2] == ["end", "1.5"]

@@ -13,6 +13,7 @@ from xlpca.jobs.saving import Written, save
 from xlpca.jobs.stored import load_model, models_in
 from xlpca.options import Options, names_in
 from xlpca.report import build
+from xlpca.report.sheets.model_sheet import check_room
 from xlpca.table import Schema, Table
 
 _WHICH_CELLS = {"sheet", "range"}
@@ -26,6 +27,7 @@ def analyze_file(source: Path, destination: Destination, options: Options) -> tu
 
 def analyze_table(data: Table, destination: Destination, options: Options, *inputs: Path) -> tuple[Analysis, Written]:
     figures = _figures_folder(options)
+    check_room(data, options)
     analysis = analyse(data, options)
     return analysis, save(build.report(analysis, stem=destination.path.stem), destination, inputs, figures)
 

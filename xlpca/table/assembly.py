@@ -18,6 +18,7 @@ from xlpca.table.findings import Findings
 from xlpca.table.gaps import question_about_gaps
 from xlpca.table.labels import label_rows
 from xlpca.table.layout import Layout
+from xlpca.table.limits import check_cells
 from xlpca.table.model import Column, Reading, Role, Schema, Table
 from xlpca.table.roles import NUMERIC, Roles
 from xlpca.table.values import measurements
@@ -142,14 +143,14 @@ def _with_categories(
         name = roles.name(column)
         names = [name]
         if column not in pieces:
-            texts = categories.texts_and_gaps(grid, column)
-            for row in np.flatnonzero(missing.gaps(grid.numbers[:, [column]], [column])):
-                texts[row] = ""
-            result.levels[column] = levels = known.get(name) or categories.levels_of(texts, name)
-            pieces[column] = categories.indicators(texts, name, levels, findings)
+            gaps = missing.gaps(grid.numbers[:, [column]], [column])[:, 0]
+            coded = categories.without(categories.coded(grid, column), gaps)
+            result.levels[column] = levels = known.get(name) or categories.levels_of(coded, name)
+            pieces[column] = categories.indicators(coded, name, levels, findings)
             names = categories.variable_names(name, levels)
             result.categories |= dict.fromkeys(names, name)
         result.names += names
+        check_cells(len(result.names) * len(grid.rows), "With a variable for each level of its categories, the table")
         result.origins += [column] * len(names)
     result.values, result.names = np.hstack([pieces[column] for column in order]), unique(result.names)
     return result

@@ -37,6 +37,14 @@ def spell(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
+def _texts_of(cells: list[object]) -> list[str]:
+    texts: list[str] = cells if set(map(type, cells)) == {str} else list(map(spell, cells))  # type: ignore[assignment]
+    joined = "".join(texts)
+    if "\0" in joined or not joined.isascii():
+        texts = [unicodedata.normalize("NFC", text).replace("\xa0", " ").strip("\0") for text in texts]
+    return list(map(str.strip, texts))
+
+
 def pick(array: np.ndarray, columns: list[int]) -> np.ndarray:
     """Some columns of an array, with no copy if they lie side by side."""
     if columns and columns == list(range(columns[0], columns[0] + len(columns))):
@@ -151,12 +159,15 @@ class Grid:
         return cells.tolist()
 
     def texts(self, column: int, rows: Index = slice(None)) -> list[str]:
-        cells = self.cells(column, rows)
-        texts: list[str] = cells if set(map(type, cells)) == {str} else list(map(spell, cells))  # type: ignore[assignment]
-        joined = "".join(texts)
-        if "\0" in joined or not joined.isascii():
-            texts = [unicodedata.normalize("NFC", text).replace("\xa0", " ").strip("\0") for text in texts]
-        return list(map(str.strip, texts))
+        return _texts_of(self.cells(column, rows))
+
+    def distinct_texts(self, column: int) -> tuple[list[str], np.ndarray]:
+        """`texts`, for a column with few of them: each way that a cell is written, and which of those each row has."""
+        cells = self.cells(column)
+        if set(map(type, distinct := dict.fromkeys(cells))) != {str}:  # TRUE equals 1, and one NaN equals no other.
+            distinct = dict.fromkeys(cells := list(map(spell, cells)))
+        places = {cell: place for place, cell in enumerate(distinct)}
+        return _texts_of(list(distinct)), np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
 
     @property
     def row_word(self) -> str:

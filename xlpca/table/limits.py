@@ -3,6 +3,8 @@
 from xlpca.errors import PCAError
 
 MAX_CELLS = 50_000_000
+MAX_VARIABLES = 500_000
+"""A report's saved model takes two of a sheet's rows for each."""
 MAX_BYTES = 3_000_000_000
 """Of a file, and of the parts of a workbook once unpacked."""
 MAX_PACKING = 200
@@ -15,6 +17,15 @@ def check_cells(count: int, what: str) -> None:
         raise PCAError(
             f"{what} spans more than {MAX_CELLS:,} cells, which is the most that can be read. "
             "Clear any stray cells far from the table, or save a copy with fewer rows or columns."
+        )
+
+
+def check_columns(count: int, word: str) -> None:
+    """`word` is what the source calls them."""
+    if count > MAX_VARIABLES:
+        raise PCAError(
+            f"The table has {count:,} {word}s, and at most {MAX_VARIABLES:,} can be variables. "
+            f"If each {word} is a sample, use transpose={'yes' if word == 'column' else 'no'}."
         )
 
 

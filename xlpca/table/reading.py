@@ -14,7 +14,7 @@ import numpy as np
 
 from xlpca.errors import PCAError, Questions, counted
 from xlpca.options import Options
-from xlpca.table import checks, codes, doubts, new_rows
+from xlpca.table import checks, codes, doubts, limits, new_rows
 from xlpca.table.assembly import assemble
 from xlpca.table.codes import MissingCodes
 from xlpca.table.columns import MEASURED, NUMBERING, describe
@@ -41,6 +41,7 @@ def read_grid(grid: Grid, options: Options, schema: Schema | None) -> Table:
     findings = Findings()
     if new_rows.is_grid_transposed(grid, options, schema):
         grid = grid.flipped()
+    limits.check_columns(len(grid.columns), grid.column_word)
     grid, options = _decoded(grid.filled_rows(), options, schema)
     if not grid.kinds.size:
         raise no_numbers(grid)

@@ -104,11 +104,12 @@ def _are_independent(covariances: np.ndarray) -> bool:
 def _by_regression(covariances: np.ndarray) -> Iterator[Derived]:
     """Sums and means whose parts lie anywhere: each column is regressed on all the others."""
     inverse = np.linalg.inv(covariances + np.diag(1e-10 * covariances.diagonal() + 1e-100))
-    for column, weights in enumerate(np.eye(len(inverse)) - inverse / inverse.diagonal()[:, None]):
-        parts = np.flatnonzero(weights > 0.6 * weights.max()).tolist()
-        for statistic, total in (("sum", len(parts)), ("mean", 1)):
-            if len(parts) > 1 and abs(weights[parts].sum() / total - 1) < _MOST_ROUNDING:
-                yield Derived(column, statistic, parts)
+    weights = np.eye(len(inverse)) - inverse / inverse.diagonal()[:, None]
+    is_part = weights > 0.6 * weights.max(axis=1, keepdims=True)
+    counts, totals = is_part.sum(axis=1), (weights * is_part).sum(axis=1)
+    fits = (counts > 1) & (np.abs(np.array([totals / counts, totals]) - 1) < _MOST_ROUNDING)
+    for column, statistic in np.argwhere(fits.T).tolist():
+        yield Derived(column, ("sum", "mean")[statistic], np.flatnonzero(is_part[column]).tolist())
 
 
 def _guesses(sample: np.ndarray, said: list[str]) -> Iterator[Derived]:

@@ -12,19 +12,21 @@ from datetime import datetime
 
 import numpy as np
 
-from xlpca.address import Area
+from xlpca.address import MAX_ROWS, Area
 from xlpca.analysis import SavedModel
 from xlpca.analysis.monitoring import Limits
 from xlpca.analysis.recipe import Recipe
 from xlpca.analysis.scoring import component_names
 from xlpca.errors import PCAError, Undefined
-from xlpca.options import names_in
+from xlpca.options import Options, names_in
 from xlpca.report import theme
 from xlpca.report.description import Block, Sheet, Style, Value
 from xlpca.report.model_loading import FORMAT_VERSION, PACKED, TITLE, step_key
+from xlpca.table import Table
 
 _STORED_OPTIONS = ("rotate", "scores", "alpha", *names_in("file"))
 _MOST_LINES_OF_A_STEP = 5_000_000
+_OTHER_LINES = 40_000  # At most: those that are not for a variable.
 _LONGEST_TEXT = 8_000
 _MOST_PRINTED = Area(0, 0, 70, 6)
 _NUMBER = Style(align="right")
@@ -66,6 +68,16 @@ class _Lines:
 
     def one_line(self, key: str, values: dict[str, float], name: str = "") -> None:
         self.numbers(key, [name], list(values), np.array([list(values.values())], dtype=float))
+
+
+def check_room(table: Table, options: Options) -> None:
+    """A table whose model no sheet could hold is refused before it is analysed."""
+    lines_for_each = 2 + (options.rotate != "none") + ("response" in table.roles)
+    if len(table.names) > (most := (MAX_ROWS - _OTHER_LINES) // lines_for_each):
+        raise PCAError(
+            f"The table has {len(table.names):,} variables, and with these options a report can hold {most:,}: "
+            "leave some out."
+        )
 
 
 def model_sheet(saved: SavedModel, made: datetime) -> Sheet:

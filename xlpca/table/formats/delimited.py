@@ -90,13 +90,21 @@ def split_evenly(lines: str, separator: str) -> tuple[bytes, int, int] | None:
     if width == 1 or ends != (mark * (width - 1) + b"\n") * height:
         return None
     joined = numerals.replaced(text, mark + b"\n", numerals.SEPARATOR)
-    if b" " in joined and numerals.SEPARATOR + b" " in numerals.SEPARATOR + joined:
+    if _count_starting_with(b" ", joined):
         return None
     if quotes := len(marks) - len(ends):
-        if quotes != 2 * (numerals.SEPARATOR + joined).count(numerals.SEPARATOR + b'"'):
+        if quotes != 2 * _count_starting_with(b'"', joined):
             return None
         joined = joined.replace(b'"', b"")
     return joined, height, width
+
+
+def _count_starting_with(character: bytes, joined: bytes) -> int:
+    """Of the fields. This is ten times as fast as a search for the two bytes."""
+    if character not in joined:
+        return 0
+    codes = np.frombuffer(numerals.SEPARATOR + joined, np.uint8)
+    return int(np.count_nonzero((codes[:-1] == ord(numerals.SEPARATOR)) & (codes[1:] == ord(character))))
 
 
 def _split(lines: str, file: TextIO, separator: str, rows_before: int, name: str) -> list[list[str]]:
