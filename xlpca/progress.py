@@ -1,10 +1,17 @@
 """How long work says where it has got to, without knowing who listens."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from xlpca.errors import PCAError
+
 Listener = Callable[[str], None]
+Watcher = Callable[[Iterator[str]], bool]
+"""Shows each stage that it is given. It returns whether its user has asked for the work to stop."""
+
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
@@ -22,3 +29,33 @@ def reported_to(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def watched_by(watcher: Watcher, quiet_seconds: float) -> Iterator[None]:
+    """Once the work has taken that long, `watcher` gets the latest stage again and again, in a thread of its own."""
+    latest, done, stopped = "working", threading.Event(), threading.Event()
+
+    def stages() -> Iterator[str]:
+        yield latest
+        while not done.wait(_SECONDS_BETWEEN_LOOKS):
+            yield latest
+
+    def watch() -> None:
+        if not done.wait(quiet_seconds) and watcher(stages()):
+            stopped.set()
+
+    def listen(stage: str) -> None:
+        nonlocal latest
+        latest = stage
+        if stopped.is_set():
+            raise PCAError("Stopped.")
+
+    thread = threading.Thread(target=watch, daemon=True)
+    thread.start()
+    try:
+        with reported_to(listen):
+            yield
+    finally:
+        done.set()
+        thread.join()

@@ -18,6 +18,7 @@ from xlpca import jobs, xlsx
 from xlpca.addin.beside import lined_up
 from xlpca.addin.menu import job_labelled
 from xlpca.addin.packing import Rows, block_of
+from xlpca.addin.progress_window import showing_progress
 from xlpca.addin.selection import (
     ALL_ROWS,
     Choices,
@@ -49,7 +50,7 @@ def answer(action: str, answers: str, details: Sequence[Any], folder: Path) -> l
     `answers` holds the code of each answer that the user has chosen so far, one to a line.
     """
     try:
-        with plain_failures():
+        with plain_failures(), showing_progress():
             chosen = [json.loads(line) for line in answers.splitlines()]
             answered: list[tuple[str, str]] = []
             for options in chosen:

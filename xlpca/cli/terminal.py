@@ -8,9 +8,8 @@ import shlex
 import shutil
 import sys
 import textwrap
-import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from xlpca import progress
@@ -112,33 +111,20 @@ def complain(problem: object, source: Path | None = None) -> None:
         print(_inert(line), file=sys.stderr)
 
 
-@contextmanager
-def showing_progress(subject: str) -> Iterator[None]:
+def showing_progress(subject: str) -> AbstractContextManager[None]:
     """Shows the current stage once a run has taken a while: in place on a terminal, and a line a stage in a log."""
-    stage, shown, done = "", "", threading.Event()
     in_place = sys.stderr.isatty()
 
-    def watch() -> None:
-        nonlocal shown
-        wait = _QUIET_SECONDS if in_place else 2 * _QUIET_SECONDS
-        while not done.wait(wait):
+    def show(stages: Iterator[str]) -> bool:
+        shown = ""
+        for stage in stages:
             line = _inert(f"{subject}: {stage if in_place else stage.partition(',')[0]}...")
             if line != shown:
                 sys.stderr.write(f"\r{line:{len(shown)}}" if in_place else f"{line}\n")
                 sys.stderr.flush()
-            shown, wait = line, 0.2
-
-    def report(now: str) -> None:
-        nonlocal stage
-        stage = now[:1].lower() + now[1:]
-
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
-        with progress.reported_to(report):
-            yield
-    finally:
-        done.set()
-        watcher.join()
-        if shown and in_place:
+            shown = line
+        if in_place:
             sys.stderr.write(f"\r{'':{len(shown)}}\r")
+        return False  # Ctrl+C is the way to stop.
+
+    return progress.watched_by(show, _QUIET_SECONDS if in_place else 2 * _QUIET_SECONDS)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlpca import progress, xlsx
+from xlpca import xlsx
 from xlpca.errors import PCAError, counted
 from xlpca.jobs.destinations import Destination, refuse_input
 from xlpca.report.build import Report
@@ -35,7 +35,6 @@ def save(report: Report, destination: Destination, inputs: Sequence[Path] = (), 
     drawn = () if figures is None else (draw(report, figures, f"{stem}_", destination.force),)
     outdated = [] if destination.into else _outdated(path, companions, inputs)
     for result, companion in zip(report.long_results, companions, strict=True):
-        progress.report(f"writing {companion.name}")
         xlsx.write_csv(companion, result.header, result.columns, force=True)
     if destination.into:
         names = xlsx.add_sheets(path, report.sheets, companions=companions)

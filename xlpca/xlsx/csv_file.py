@@ -10,6 +10,7 @@ from typing import TypeGuard
 import numpy as np
 import orjson
 
+from xlpca import progress
 from xlpca.errors import PCAError
 from xlpca.xlsx.files import StrPath, check_writable, replacing
 
@@ -44,6 +45,7 @@ def write_csv(path: StrPath, header: Sequence[str], columns: Sequence[Column], *
     with replacing(path) as file:
         file.write(codecs.BOM_UTF8 + b",".join(_texts(header)) + b"\r\n")
         for start in range(0, len(columns[0]), step):
+            progress.report(f"writing {path.name}", start / len(columns[0]))
             chunks = [each[start : start + step] for each in columns]
             fields = [_numbers(chunk) if _is_numbers(chunk) else _texts(list(chunk)) for chunk in chunks]
             file.write(_lines(fields))

@@ -9,7 +9,6 @@ CELL_LIMIT = 32_767
 CAPTION_LIMIT = 255
 
 _SPECIAL = re.compile(r'[&<>"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})')
-_MAY_BE_SPECIAL = re.compile(r'[&<>"_]')  # Among printable characters. It is several times quicker to search for.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
 _HALF_LETTERS = re.compile(r"[\ud800-\udfff]")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
@@ -23,15 +22,20 @@ def _spelled(match: re.Match[str]) -> str:
     return _ENTITIES.get(character) or f"_x{ord(character):04X}_"
 
 
+def _is_plain(text: str) -> bool:
+    """If so, `_SPECIAL` finds nothing in it. This is many times quicker to tell."""
+    return text.isprintable() and not ("&" in text or "<" in text or ">" in text or '"' in text or "_x" in text)
+
+
 def escaped(text: str) -> str:
-    if 2 * len(text) <= CELL_LIMIT and text.isprintable() and not _MAY_BE_SPECIAL.search(text):
+    if 2 * len(text) <= CELL_LIMIT and _is_plain(text):
         return text
     return _SPECIAL.sub(_spelled, shortened(text, CELL_LIMIT))
 
 
 def escaped_all(texts: Sequence[str]) -> Sequence[str]:
     """Labels seldom hold anything special, and one look at them all is far quicker than a look at each."""
-    if 2 * max(map(len, texts)) <= CELL_LIMIT and not _SPECIAL.search("".join(texts)):
+    if 2 * max(map(len, texts)) <= CELL_LIMIT and _is_plain("".join(texts)):
         return texts
     return list(map(escaped, texts))
 
