@@ -276,5 +276,5 @@ def test_a_fault_in_one_window_names_the_tables_own_cell():
     data = frame(planted(2, 40, 3) + 50)
     analysis = analyse(table.read(data, Options()), Options.given({"transform": "log"}))
     context = replace(analysis.data.context, rows=np.array([20, 30]))
-    with pytest.raises(PCAError, match=r"Row 31, column 2 .*has become -1 through the steps before"):
+    with pytest.raises(PCAError, match="B31 has become -1 through the steps before"):
         Log().apply(np.array([[1.0, 1, 1], [1, -1, 1]]), context)
