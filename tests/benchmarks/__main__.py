@@ -38,7 +38,7 @@ PARTS = {
     part.__name__: part
     for part in (
         *(machine, targets.reports, targets.text, targets.gaps, targets.opening, targets.cells, targets.fit),
-        *(files.files, files.formulas, features.steps, features.methods, features.output),
+        *(files.files, files.formulas, features.steps, features.methods, features.output, features.growth),
     )
 }
 

@@ -13,7 +13,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 import xlpca
-from tests.benchmarks.inputs import as_range, csv_file, formula, measurements, press, with_labels
+from tests.benchmarks.inputs import as_range, csv_file, formula, measurements, press, with_gaps, with_labels
 from tests.benchmarks.timing import Cost, header, row, times
 
 SPECTRA = (60, 40), (2000, 200)
@@ -50,7 +50,7 @@ def _as_answers(data):
 
 
 def _as_categories(data):
-    return _as_answers(data).map(lambda answer: "ABCDE"[int(answer) - 1])
+    return _as_answers(data).apply(lambda answers: np.array(list("ABCDE"))[answers.to_numpy(int) - 1])
 
 
 def _with_response(data):
@@ -183,6 +183,39 @@ def steps(bench):
 
 def methods(bench):
     _table(bench, "Method", METHODS)
+
+
+def _hourly(data):
+    return pd.concat(
+        [pd.Series(pd.date_range("2005", periods=len(data), freq="h").astype(str), name="At"), data], axis=1
+    )
+
+
+LONGER, WIDER = ((15_000, 16), (150_000, 16)), ((120, 1500), (120, 15_000))
+GROWTH = (
+    ("", lambda data: data, (LONGER, WIDER)),
+    ("--transform snv,savgol:11:2:1", _as_spectra, (LONGER, WIDER)),
+    ("--missing impute", with_gaps, (LONGER, WIDER)),
+    ("--correlation spearman", lambda data: data, (LONGER, WIDER)),
+    ("--correlation polychoric", _as_answers, (LONGER,)),
+    ("--group Site", with_labels, (LONGER, WIDER)),
+    ("--bootstrap 1000", lambda data: data, (LONGER, WIDER)),
+    ("--predict y", _with_response, (LONGER, WIDER)),
+    ("--window 60", _hourly, (LONGER, WIDER)),
+    ("--categories all --quantiles 5", _as_categories, (LONGER,)),
+)
+
+
+def growth(bench):
+    header("Command, CSV in", "Size", "xlpca", "Ten times the size", "xlpca")
+    for flags, shaped, pairs in GROWTH:
+        for sizes in pairs if bench.wants(flags) else ():
+            cells = []
+            for rows, variables in sizes:
+                source = csv_file(bench.folder, f"{rows}", shaped(measurements(rows, variables, seed=7)))
+                (cost,) = bench.medians(bench.command("analyze", source, *flags.split()))
+                cells += [f"{rows:,} × {variables:,}", cost]
+            row(f"`{flags}`" if flags else "No options", *cells)
 
 
 def output(bench):

@@ -16,10 +16,27 @@ from tests.benchmarks.xlwings_peer import call_with_frame
 from tests.programs import convert
 from xlpca import udfs
 
+SECONDS_FOR_A_ROW = 50
+
+
+def _anew(bench, run, outputs):
+    """Replacing a file costs more than writing one, and the first run would not pay for it."""
+
+    def without_old_outputs():
+        for file in bench.folder.glob(outputs):
+            file.unlink()
+        return run()
+
+    return without_old_outputs
+
 
 def _script(bench, peer, source):
-    target = bench.folder / f"peer{source.suffix}"
-    return bench.process(sys.executable, Path(__file__).with_name("peer_script.py"), peer, source, target)
+    script, target = Path(__file__).with_name("peer_script.py"), bench.folder / f"peer{source.suffix}"
+    return _anew(bench, bench.process(sys.executable, script, peer, source, target), target.name)
+
+
+def _analysis(bench, source, *flags):
+    return _anew(bench, bench.command("analyze", source, *flags), f"{source.stem}_pca*")
 
 
 def reports(bench):
@@ -33,7 +50,8 @@ def reports(bench):
         if bench.wants(name := f"{rows:,} × {variables}"):
             source = workbook(bench.folder, "table", measurements(rows, variables))
             contenders = [_script(bench, peer.lower(), source) for peer in goals]
-            ours, *peers = bench.medians(bench.command("analyze", source, "--working", "full"), *contenders, seconds=6)
+            full = _analysis(bench, source, "--working", "full")
+            ours, *peers = bench.medians(full, *contenders, seconds=SECONDS_FOR_A_ROW)
             for (peer, goal), theirs in zip(goals.items(), peers, strict=True):
                 row(name, ours, peer, theirs, times(theirs, ours), goal)
 
@@ -44,11 +62,13 @@ def text(bench):
         (1_000_000, 20, {"D": 2.5, "D with pyarrow": 1}),
         (1500, 1500, {"D": 1, "D with all components": 1}),
         (3000, 3000, {"D": 1}),
+        (1500, 6000, {"D": ""}),
+        (4000, 2000, {"D": ""}),
     ):
         if bench.wants(name := f"{rows:,} × {variables:,}"):
             source = csv_file(bench.folder, "table", measurements(rows, variables))
             contenders = [_script(bench, peer.lower().replace(" ", "_"), source) for peer in goals]
-            ours, *peers = bench.medians(bench.command("analyze", source), *contenders)
+            ours, *peers = bench.medians(_analysis(bench, source), *contenders, seconds=SECONDS_FOR_A_ROW)
             for (peer, goal), theirs in zip(goals.items(), peers, strict=True):
                 row(name, ours, peer, theirs, times(theirs, ours), goal)
 
@@ -58,8 +78,8 @@ def gaps(bench):
     for rows, variables, keep in ((2000, 100, 0.9), (20_000, 20, 10)):
         if bench.wants(name := f"{rows:,} × {variables}, `keep={keep}`"):
             source = csv_file(bench.folder, "gaps", with_gaps(measurements(rows, variables)))
-            runs = [bench.command("analyze", source, "--missing", "impute", "--keep", count) for count in (keep, 3)]
-            many, few = bench.medians(*runs)
+            runs = [_analysis(bench, source, "--missing", "impute", "--keep", count) for count in (keep, 3)]
+            many, few = bench.medians(*runs, seconds=12)
             row(name, many, few, times(many, few), 1.5)
 
 

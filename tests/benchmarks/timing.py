@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-MOST_ROUNDS = 9
+MOST_ROUNDS = 5
 
 # A child inherits its parent's peak memory, so a small process does the starting.
 _LAUNCHER = """
