@@ -8,8 +8,8 @@ from contextvars import ContextVar
 from xlpca.errors import PCAError
 
 Listener = Callable[[str], None]
-Watcher = Callable[[Iterator[str]], bool]
-"""Shows each stage that it is given. It returns whether its user has asked for the work to stop."""
+Watcher = Callable[[Iterator[str], Callable[[], None]], None]
+"""Shows each stage that it is given. If it calls the function, the work stops at its next report."""
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 
@@ -42,8 +42,8 @@ def watched_by(watcher: Watcher, quiet_seconds: float) -> Iterator[None]:
             yield latest
 
     def watch() -> None:
-        if not done.wait(quiet_seconds) and watcher(stages()):
-            stopped.set()
+        if not done.wait(quiet_seconds):
+            watcher(stages(), stopped.set)
 
     def listen(stage: str) -> None:
         nonlocal latest

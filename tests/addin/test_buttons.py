@@ -17,6 +17,7 @@ from tests.addin.jackson import COR, COV, ROWS, TABLE
 from xlpca import xlsx
 from xlpca.addin import buttons
 from xlpca.analysis import analyse
+from xlpca.errors import PCAError
 from xlpca.options import Options
 from xlpca.report import build
 from xlpca.report.build import report
@@ -312,6 +313,17 @@ def test_the_status_bar_and_pointer_show_that_python_is_working(jackson, monkeyp
     monkeypatch.setattr(buttons, "analyse", lambda *given: seen.update(settings(jackson)) or analyse(*given))
     jackson.press("Run PCA")
     assert seen["StatusBar"].startswith("PCA: analysing") and seen["Cursor"] == 2
+
+
+def test_a_run_that_is_stopped_leaves_no_folder_of_long_results(jackson, monkeypatch, tmp_path, python_in_process):
+    def stop(*_, **__):
+        raise PCAError("Stopped.")
+
+    monkeypatch.setattr(build, "MOST_ROWS", 10)
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    monkeypatch.setattr("xlpca.xlsx.write", stop)
+    assert jackson.press("Run PCA", OK) == ["Stopped."]
+    assert not list((tmp_path / buttons.LONG_RESULTS).iterdir())
 
 
 def test_results_too_long_for_the_sheets_are_kept_as_files(jackson, monkeypatch, tmp_path, python_in_process):

@@ -66,8 +66,9 @@ def test_a_long_run_shows_its_stage_and_can_be_cancelled(windows, excel, tmp_pat
 
 
 def test_a_watcher_is_given_the_latest_stage_and_can_stop_the_work():
-    def stop_at_a_half(stages):
-        return "resampling, 50%" in stages
+    def stop_at_a_half(stages, stop):
+        if "resampling, 50%" in stages:
+            stop()
 
     with pytest.raises(PCAError, match=r"^Stopped\.$"), progress.watched_by(stop_at_a_half, quiet_seconds=0):
         for _ in range(3000):
@@ -77,6 +78,6 @@ def test_a_watcher_is_given_the_latest_stage_and_can_stop_the_work():
 
 def test_quick_work_is_never_shown():
     shown = []
-    with progress.watched_by(shown.extend, quiet_seconds=60):
+    with progress.watched_by(lambda stages, _: shown.extend(stages), quiet_seconds=60):
         progress.report("reading")
     assert not shown

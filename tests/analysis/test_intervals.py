@@ -149,3 +149,9 @@ def test_the_sheet_and_its_charts_hold_the_intervals():
         close(seen.points(dots)[label.point], [loadings.estimate[variable, 1], height])
         ends = seen.points(whiskers)[3 * label.point :][:2]
         close(ends, [[loadings.low[variable, 1], height], [loadings.high[variable, 1], height]])
+
+
+def test_a_resample_of_very_few_rows_has_components_of_no_variance():
+    rows = planted(1, 10, 30)
+    found = bootstrap.quick_fit(rows.T, None, np.repeat([2, 7], 5), "cov", 5, divide_by_n=True)
+    close(found.eigenvalues, [np.sum((rows[2] - rows[7]) ** 2) / 4, 0, 0, 0, 0], 1e-12)

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,11 +13,8 @@ from scipy.stats import rankdata
 
 import xlpca
 from tests.cases import REFERENCE, ROOT, T, close, dataset, frame, planted, quick, seeds
-from xlpca import table
-from xlpca.analysis import analyse
-from xlpca.analysis.steps.by_column import Log, Ranks
+from xlpca.analysis.steps.by_column import Ranks
 from xlpca.errors import OptionError, PCAError, Questions
-from xlpca.options import Options
 
 R = json.loads((REFERENCE / "prediction.json").read_text(encoding="utf-8"))
 ARRESTS = dataset("usarrests").iloc[:, 1:5]
@@ -273,8 +269,10 @@ def test_a_window_is_the_analysis_of_its_rows_alone(options):
 
 
 def test_a_fault_in_one_window_names_the_tables_own_cell():
-    data = frame(planted(2, 40, 3) + 50)
-    analysis = analyse(table.read(data, Options()), Options.given({"transform": "log"}))
-    context = replace(analysis.data.context, rows=np.array([20, 30]))
-    with pytest.raises(PCAError, match="B31 has become -1 through the steps before"):
-        Log().apply(np.array([[1.0, 1, 1], [1, -1, 1]]), context)
+    data = frame(10 + 0.01 * planted(2, 60, 2))
+    # Beside the whole table's mean and SD, this is a small step. In a quiet window it is a long way down.
+    data["x1"] = np.append(np.random.default_rng(0).normal(10, 0.01, 59), 15)
+    data.loc[39, "x1"] = 9.4
+    model = xlpca.fit(data, transform="pareto,log1p", window=20, missing_codes="none")
+    with pytest.raises(PCAError, match=r"^A40 has become -1\.\d+ through the steps before"):
+        model.rolling  # noqa: B018

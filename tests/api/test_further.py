@@ -130,3 +130,12 @@ def test_help_shows_each_option_and_its_type():
     assert "keep: float" in xlpca.fit.__doc__
     assert "figures: str" in xlpca.analyze.__doc__
     assert "keep:" not in xlpca.score.__doc__
+
+
+@pytest.mark.parametrize("given", [lambda a: a, lambda a: a[:, :3], lambda a: pd.DataFrame(a, copy=False)])
+def test_a_model_is_not_changed_by_later_changes_to_its_data(given):
+    values = np.random.default_rng(0).normal(size=(30, 4))
+    centred = np.asarray(given(values - values.mean(axis=0)))
+    model = xlpca.fit(given(values), "cov")
+    values[:] = 0
+    close(model.centered, centred, 1e-12)

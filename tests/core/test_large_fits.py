@@ -7,7 +7,7 @@ import pytest
 from scipy.linalg import hadamard, lapack
 
 from tests.cases import close, planted
-from xlpca.core import covariance, svd
+from xlpca.core import covariance, svd, tridiagonal
 from xlpca.core.fit import fit, outline_on_covariances
 
 
@@ -39,6 +39,12 @@ def jacobi(values, method):
 
 def assert_same_directions(actual, expected, tolerance):
     close(actual, expected * np.sign(np.sum(expected * actual, axis=0)), tolerance)
+
+
+def assert_are_eigenvectors(model, values):
+    vectors, largest = model.eigenvectors, model.eigenvalues[0]
+    close(vectors.T @ vectors, np.eye(model.count), 1e-11)
+    close(np.cov(values.T) @ vectors / largest, vectors * model.eigenvalues / largest, 1e-11)
 
 
 @pytest.mark.parametrize("shape", [(310, 310), (500, 305), (305, 380), (305, 450)])
@@ -85,11 +91,43 @@ def test_ties_get_the_same_vectors_however_many_are_asked_for(on_demand, variabl
     few, every = fitted(values).first(30), fitted(values)
     np.testing.assert_allclose(every.eigenvalues, eigenvalues, rtol=1e-11)
     close(few.eigenvectors, every.eigenvectors[:, :30], 1e-9)
+    assert_are_eigenvectors(few, values)
 
 
 def test_a_model_can_be_pickled_before_its_vectors_are_found(on_demand):
-    model = fitted(planted(2, 310, 320), "cor")
-    assert_same_directions(pickle.loads(pickle.dumps(model)).first(2).eigenvectors, model.eigenvectors[:, :2], 1e-12)
+    values = planted(2, 310, 320)
+    assert_are_eigenvectors(pickle.loads(pickle.dumps(fitted(values))).first(2), values)
+
+
+@pytest.mark.parametrize("sizes", [np.repeat([1, 2, 3, 50.0], 80), np.repeat([1000.0, 1], [20, 300])])
+def test_a_table_with_only_a_few_different_eigenvalues(on_demand, sizes):
+    values = np.hstack([np.diag(sizes), np.eye(320)])
+    model = fitted(values)
+    np.testing.assert_allclose(model.eigenvalues, jacobi(values, "cov")[0], rtol=1e-11)
+    assert_are_eigenvectors(model.first(3), values)
+    assert_are_eigenvectors(model, values)
+
+
+@pytest.mark.parametrize("unit", [1e-120, 1e-90, 1e-25, 1e25, 1e80, 1e120])
+def test_the_unit_makes_no_difference(on_demand, unit):
+    values = planted(5, 310, 390)
+    (eigenvalues, vectors), summary = jacobi(values, "cov"), covariance.of_rows(unit * values)
+    model = fit(summary, "cov")
+    for each in (model, outline_on_covariances(summary, 3) or model):
+        np.testing.assert_allclose(each.eigenvalues / unit**2, eigenvalues[: each.count], rtol=1e-11)
+    assert_same_directions(model.first(3).eigenvectors, vectors[:, :3], 1e-9)
+
+
+def test_where_lapacks_quick_ways_fail_the_vectors_are_still_found(on_demand, monkeypatch):
+    def fail(*_):
+        raise np.linalg.LinAlgError
+
+    monkeypatch.setattr(tridiagonal, "eigh_tridiagonal", fail)
+    monkeypatch.setattr(tridiagonal.lapack, "dstein", lambda *_: (0, 1))
+    values = planted(2, 310, 320)
+    model = fitted(values)
+    np.testing.assert_allclose(model.eigenvalues, jacobi(values, "cov")[0], rtol=1e-11)
+    assert_are_eigenvectors(model.first(5), values)
 
 
 @pytest.mark.parametrize("shape", [(400, 320), (320, 320), (320, 700)])

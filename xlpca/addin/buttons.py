@@ -149,7 +149,7 @@ class _Press:
         result = replace(result, sheets=tuple(replace(sheet, name=names[sheet.name]) for sheet in result.sheets))
         path, remark = self.folder / f"PCA-{uuid.uuid4().hex[:8]}.xlsx", ""
         if result.long_results:
-            kept = jobs.save(result, jobs.Destination(Path.home() / LONG_RESULTS / stem / f"{stem}.xlsx")).path
+            kept = _saved_in_a_new_folder(result, Path.home() / LONG_RESULTS / stem)
             shutil.copyfile(kept, path)
             remark = f"Some results are too long for the sheets. They are CSV files in the folder {kept.parent}."
         else:
@@ -158,6 +158,17 @@ class _Press:
         for live in result.live_formulas:
             fields += [names[live.sheet], live.address, "=" + live.formula.removeprefix("=")]
         return fields
+
+
+def _saved_in_a_new_folder(result: Report, folder: Path) -> Path:
+    """A run that fails or is cancelled leaves no folder of half its results."""
+    is_new = not folder.exists()
+    try:
+        return jobs.save(result, jobs.Destination(folder / f"{folder.name}.xlsx")).path
+    except BaseException:
+        if is_new:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
 
 
 _ACTIONS: dict[str, Callable[..., list[Any]]] = {

@@ -6,7 +6,7 @@ pywin32 has no wrapper for the dialog's interface, IProgressDialog, so its metho
 import ctypes
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -27,22 +27,21 @@ def showing_progress() -> AbstractContextManager[None]:
     return progress.watched_by(_show, _QUIET_SECONDS) if sys.platform == "win32" else nullcontext()
 
 
-def _show(stages: Iterator[str]) -> bool:
+def _show(stages: Iterator[str], stop: Callable[[], None]) -> None:
     windows: Any = ctypes.windll  # type: ignore[attr-defined]
     dialog = ctypes.c_void_p()
     kind, interface = (uuid.UUID(each).bytes_le for each in (_CLASS, _INTERFACE))
     windows.ole32.CoInitialize(None)
     try:
         if windows.ole32.CoCreateInstance(kind, None, _IN_THIS_PROCESS, interface, ctypes.byref(dialog)):
-            return False  # The work goes on without it.
+            return  # The work goes on without it.
         _use_up_the_order_to_hide(windows.user32)
         _call(dialog, _SET_TITLE, TITLE)
         _call(dialog, _START, None, None, _NO_TIME_LEFT | _NO_MINIMISING | _MOVING_BAR, None)
         for stage in stages:
             _call(dialog, _SET_LINE, 1, stage[:1].upper() + stage[1:], False, None)
             if _call(dialog, _HAS_USER_CANCELLED):
-                return True
-        return False
+                stop()
     finally:
         if dialog:
             _call(dialog, _STOP)

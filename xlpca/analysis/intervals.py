@@ -106,14 +106,14 @@ def _autocorrelation(analysis: "Analysis", model: Model) -> float:
 def _refits(analysis: "Analysis", count: int, block: int, components: int) -> Iterator[Model]:
     """Steps that learn from the rows, such as ranking, learn again from each resample."""
     data, options = analysis.data, analysis.options
-    columns = np.ascontiguousarray(data.rows.T)
+    columns = None if data.learns_from_rows else np.ascontiguousarray(data.rows.T)
 
     def refit(picks: np.ndarray) -> Model:
         if options.correlation == "polychoric":
             weights = None if data.row_weights is None else data.row_weights[picks]
             matrix = polychoric.correlations(data.rows[picks], weights).matrix
             return bootstrap.leading(matrix, "cor", np.diag(matrix), components)
-        own = np.ascontiguousarray(data.fold(picks).T) if data.learns_from_rows else columns
+        own = np.ascontiguousarray(data.fold(picks).T) if columns is None else columns
         return bootstrap.quick_fit(own, data.row_weights, picks, analysis.method, components, options.divisor == "n")
 
     draws = bootstrap.resamples(len(data.rows), count, options.seed, block)

@@ -101,7 +101,7 @@ class Distances:
         return np.zeros(centred.shape) if self.exact else self.kept.residuals(centred)
 
     def by_chunks(self, measure: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """`measure` of the centred rows, worked out a few thousand rows at a time."""
+        """`measure` of the centred rows, worked out a chunk of rows at a time."""
         rows = self.data.rows
         step = max(_CHUNK_CELLS // rows.shape[1], _LEAST_ROWS_IN_A_CHUNK)
         first = measure(self.kept.centre(rows[:step]))

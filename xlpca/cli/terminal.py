@@ -115,7 +115,7 @@ def showing_progress(subject: str) -> AbstractContextManager[None]:
     """Shows the current stage once a run has taken a while: in place on a terminal, and a line a stage in a log."""
     in_place = sys.stderr.isatty()
 
-    def show(stages: Iterator[str]) -> bool:
+    def show(stages: Iterator[str], _stop: object) -> None:
         shown = ""
         for stage in stages:
             line = _inert(f"{subject}: {stage if in_place else stage.partition(',')[0]}...")
@@ -125,6 +125,5 @@ def showing_progress(subject: str) -> AbstractContextManager[None]:
             shown = line
         if in_place:
             sys.stderr.write(f"\r{'':{len(shown)}}\r")
-        return False  # Ctrl+C is the way to stop.
 
     return progress.watched_by(show, _QUIET_SECONDS if in_place else 2 * _QUIET_SECONDS)

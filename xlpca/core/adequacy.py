@@ -7,7 +7,7 @@ import numpy as np
 from xlpca.core import distributions
 from xlpca.core.model import Model
 from xlpca.errors import Undefined
-from xlpca.startup import all_cores
+from xlpca.parallel import all_cores
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from xlpca.core import rotation
+from xlpca.core import cross_products, rotation
 from xlpca.core.covariance import is_rounding
 from xlpca.core.model import Method, Model, reciprocal
 from xlpca.core.rotation import Rotation
@@ -85,18 +85,19 @@ def quick_fit(
         root *= row_scales[rows]
         return np.asarray(root)
 
-    def scales_for(sds: np.ndarray) -> np.ndarray:
-        sds[is_rounding(sds / math.sqrt(height), means)] = 0
-        return reciprocal(sds) if method == "cor" else (sds > 0).astype(float)
+    def sds_and_scales(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        sds = np.where(is_rounding(lengths / math.sqrt(height), means), 0, lengths)
+        return sds, reciprocal(sds) if method == "cor" else (sds > 0).astype(float)
 
     if len(drawn) >= width:
         step = max(_BLOCK_CELLS // width, width)
         roots = (root_of(slice(start, start + step)) for start in range(0, len(drawn), step))
         products = reduce(np.add, (root @ root.T for root in roots))
-        scales = scales_for(sds := np.sqrt(products.diagonal()))
+        sds, scales = sds_and_scales(np.sqrt(products.diagonal()))
         return leading(products * np.outer(scales, scales), method, sds, count)
     root = root_of(slice(None))
-    root *= scales_for(sds := np.sqrt(np.einsum("ij,ij->i", root, root)))[:, None]
+    sds, scales = sds_and_scales(cross_products.lengths(root.T))
+    root *= scales[:, None]
     # There is to be an answer for each component, however few rows were drawn.
     if (lacking := min(count, width) - len(drawn)) > 0:
         root = np.hstack([root, np.zeros((width, lacking))])

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlpca.core import svd
+from xlpca.core.cross_products import lengths
 from xlpca.core.decomposition import Decomposition, Whole, whole
 from xlpca.core.svd import EPSILON, r_factor
 from xlpca.errors import PCAError, Undefined
@@ -94,7 +95,7 @@ def of_rows(values: np.ndarray, weights: np.ndarray | None = None, divide_by_n: 
     bessel = rows / (rows - 1)
     root = reduced[1:, 1:]
     root *= math.sqrt((1.0 if divide_by_n else bessel) / count)
-    sds = _lengths(root)
+    sds = _lengths_of_any_size(root)
 
     for column in (sds <= 32 * EPSILON * np.abs(means)).nonzero()[0]:
         if is_rounding(np.ptp(values[:, column]), np.abs(values[:, column]).max()):
@@ -103,10 +104,10 @@ def of_rows(values: np.ndarray, weights: np.ndarray | None = None, divide_by_n: 
     return Covariance(means, sds, root, noise, rows, bessel if divide_by_n else 1.0)
 
 
-def _lengths(columns: np.ndarray) -> np.ndarray:
-    lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
-    if lengths.min() > SMALLEST_SD and lengths.max() < LARGEST_SD:
-        return np.asarray(lengths)
+def _lengths_of_any_size(columns: np.ndarray) -> np.ndarray:
+    found = lengths(columns)
+    if found.min() > SMALLEST_SD and found.max() < LARGEST_SD:
+        return found
     return np.asarray(np.hypot.reduce(columns, axis=0, initial=0.0))  # This is slow, but it squares nothing.
 
 
@@ -151,10 +152,10 @@ def _subtract_outer(matrix: np.ndarray, down: np.ndarray, across: np.ndarray) ->
 
 def _loses_no_digits(products: np.ndarray) -> bool:
     """Cholesky gives the same R several times faster, with a relative error of epsilon times this condition number."""
-    lengths = np.sqrt(np.diag(products))
-    if not np.all((lengths > SMALLEST_SD) & (lengths < LARGEST_SD)):
+    sizes = np.sqrt(np.diag(products))
+    if not np.all((sizes > SMALLEST_SD) & (sizes < LARGEST_SD)):
         return False
-    eigenvalues = np.linalg.eigvalsh(products / np.outer(lengths, lengths))
+    eigenvalues = np.linalg.eigvalsh(products / np.outer(sizes, sizes))
     return bool(eigenvalues[-1] < _SAFE_CONDITION * eigenvalues[0])
 
 

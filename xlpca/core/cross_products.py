@@ -6,7 +6,7 @@ Squaring loses the digits of small singular values. They are won back from X its
 import numpy as np
 
 from xlpca.core.decomposition import Decomposition, Whole
-from xlpca.startup import all_cores
+from xlpca.parallel import all_cores
 
 # These are shares of the first eigenvalue of X'X.
 EXACT = 1e-4

@@ -16,6 +16,7 @@ from xlpca.errors import Undefined
 
 PERMUTATIONS = 999
 _BATCH_CELLS = 2_000_000
+_COLUMNS_IN_A_BATCH = 4, 32  # Enough to repay transforming the groups again, and few enough to share among cores.
 _ROUNDING = 1e-10
 
 
@@ -181,18 +182,19 @@ def _shares_when_shifted(
         return np.asarray(products[..., turns] + products[..., turns - count])  # The second part went round the end.
 
     # With equal weights the centred columns sum to 0 at every turn, so the last group has what the others leave.
-    are_equal = bool(np.ptp(weights) <= _ROUNDING * weights[0])
+    are_equal = np.ptp(weights) <= _ROUNDING * weights[0]
+    transformed = range(len(totals) - 1 if are_equal else len(totals))
 
     def between_groups(columns: np.ndarray) -> np.ndarray:
         spectrum = rfft(columns, length)
-        members = (np.where(codes == group, weights, 0) for group in range(len(totals) - are_equal))
+        members = (np.where(codes == group, weights, 0) for group in transformed)
         sums = [sums_at_each_turn(spectrum, np.conj(rfft(each, length))) for each in members]
         if are_equal:
             sums.append(-np.sum(sums, axis=0))
         of_groups, overall = (1 / totals) @ np.sum(np.square(sums), axis=1), np.sum(sums, axis=0)
         return np.array([of_groups, np.sum(overall**2, axis=0) / totals.sum()])
 
-    batches = np.array_split(rows.T, math.ceil(rows.shape[1] / np.clip(_BATCH_CELLS // length, 4, 32)))
+    batches = np.array_split(rows.T, math.ceil(rows.shape[1] / np.clip(_BATCH_CELLS // length, *_COLUMNS_IN_A_BATCH)))
     of_groups, of_all = np.sum(list(parallel.in_order(between_groups, batches)), axis=0)
     squares = sums_at_each_turn(rfft(np.sum(rows**2, axis=1), length), np.conj(rfft(weights, length)))
     return np.asarray((of_groups - of_all) / (squares - of_all))

@@ -10,7 +10,7 @@ import numpy as np
 from xlpca.core import cross_products, lanczos
 from xlpca.core.cross_products import EXACT, RESOLVED, count_from, lengths
 from xlpca.core.tridiagonal import Tridiagonal
-from xlpca.startup import all_cores
+from xlpca.parallel import all_cores
 
 _CLEAR_OF_THE_LARGE = 1e-12
 """Below this share of the first eigenvalue, a component's scores are spoilt by traces of the large components."""
@@ -41,6 +41,8 @@ class OnDemand:
 
 def decompose(matrix: np.ndarray) -> OnDemand | None:
     """None if some value is so small that only all the vectors together can tell it from rounding."""
+    if not lanczos.is_in_range(matrix):
+        return None
     with all_cores(matrix.shape):
         # Squaring loses digits relative to the first eigenvalue. Without the few largest, few values need mending.
         leading = lanczos.outstanding(matrix)

@@ -5,7 +5,7 @@ import numpy as np
 from xlpca import progress
 from xlpca.core import cross_products
 from xlpca.core.decomposition import Decomposition, Whole, whole
-from xlpca.startup import all_cores
+from xlpca.parallel import all_cores
 
 EPSILON = float(np.finfo(float).eps)
 _LARGE = 300

@@ -36,11 +36,14 @@ class Tridiagonal:
         return self._by_inverse_iteration(start, stop, together=stop - start)
 
     def separate_vectors(self, start: int, stop: int) -> np.ndarray:
-        """Quick however many there are, as the vectors of all but equal eigenvalues are not made orthogonal."""
+        """Quick however many there are, but where eigenvalues all but tie, their vectors may not be orthogonal."""
         return self._by_inverse_iteration(start, stop, together=_BATCH)
 
     def _among_all(self, start: int, stop: int) -> np.ndarray:
-        _, rising = eigh_tridiagonal(self._diagonal, self._beside)
+        try:
+            _, rising = eigh_tridiagonal(self._diagonal, self._beside)
+        except np.linalg.LinAlgError:  # The method of scipy before 1.16 can fail where hundreds of eigenvalues tie.
+            _, rising = np.linalg.eigh(np.diag(self._diagonal) + np.diag(self._beside, -1))
         return self._reflected(rising[:, ::-1][:, start:stop])
 
     def _by_inverse_iteration(self, start: int, stop: int, together: int) -> np.ndarray:
@@ -50,7 +53,7 @@ class Tridiagonal:
         for first in range(0, len(rising), together):
             batch = slice(first, first + together)
             found[:, batch], failures = lapack.dstein(self._diagonal, self._beside, rising[batch], *in_one_block)
-            if failures:
+            if failures or not np.isfinite(found[:, batch]).all():
                 return self._among_all(start, stop)
         return self._reflected(found[:, ::-1])
 

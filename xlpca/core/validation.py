@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlpca import parallel
+from xlpca import parallel, progress
 from xlpca.core import covariance, svd
+from xlpca.core.cross_products import lengths
 from xlpca.core.model import Model, reciprocal
 from xlpca.errors import Undefined
-from xlpca.startup import all_cores
+from xlpca.parallel import all_cores
 
 _LEAVE_ONE_OUT_UP_TO = 40
 _FOLDS = 10
@@ -18,7 +19,7 @@ _EXACT_UP_TO = 100  # Rows or variables, whichever are fewer.
 _ENOUGH_HELD_OUT = 400
 _SPARE_DIRECTIONS = 10
 _POWER_STEPS = 2
-_MOST_CELLS_SHARED = 2_000_000
+_MOST_CELLS_SHARED = 2_000_000  # Each fold at work in a thread holds a copy of the table.
 _SKETCH_PAYS_BELOW = 0.25  # Of the components that exist.
 
 
@@ -79,19 +80,24 @@ def cross_validate(
     summaries = [_shortened(values, weights, part, kept.means) for part in parts] if is_long else []
 
     def held_out(number: int) -> tuple[np.ndarray, np.ndarray]:
-        if is_long:
-            own, others = values, _joined(summaries[:number] + summaries[number + 1 :])
+        training = np.concatenate(parts[:number] + parts[number + 1 :])
+        own = prepare(training) if prepare else values
+        if prepare:
+            others = _shortened(own, weights, training, kept.means)
+        elif is_long:
+            others = _joined(summaries[:number] + summaries[number + 1 :])
         else:
-            training = np.concatenate(parts[:number] + parts[number + 1 :])
-            own = prepare(training) if prepare else values
-            others = (_shortened if prepare else _summary)(own, weights, training, kept.means)
+            others = _summary(own, weights, training, kept.means)
         model = _fit(others, kept)
         centred = model.centre(own[folds[number]])
         return model.t2(centred), model.q(centred)
 
     numbers = _folds_to_try(folds, values.shape, kept.count, alike)
-    # Each fold at work holds a copy of the table.
-    found = parallel.in_order(held_out, numbers) if values.size <= _MOST_CELLS_SHARED else map(held_out, numbers)
+    results = parallel.in_order(held_out, numbers) if values.size <= _MOST_CELLS_SHARED else map(held_out, numbers)
+    found = []
+    for result in results:
+        found.append(result)
+        progress.report("cross-validating the limits", len(found) / len(numbers))
     t2, q = map(np.concatenate, zip(*found, strict=True))
     return HeldOut(np.concatenate([folds[number] for number in numbers]), t2, q)
 
@@ -136,7 +142,7 @@ def _joined(summaries: Sequence[_Summary]) -> _Summary:
 def _fit(summary: _Summary, kept: Model) -> Model:
     """The leading components. The summary's root is overwritten."""
     root, means, divisor = summary.root, summary.means, summary.weight - summary.squared_weight / summary.weight
-    sds = np.sqrt(np.einsum("ij,ij->j", root, root) / divisor)
+    sds = lengths(root) / math.sqrt(divisor)
     sds[(sds < 1e-12 * kept.sds) | ~kept.varying] = 0
     if not sds.any():
         raise Undefined("all the rows but one are the same")

@@ -80,7 +80,8 @@ def indicators(column: Coded, name: str, levels: tuple[str, ...], findings: Find
     """A 0/1 column for each of `variable_names`. A row with no level, or with one that is not known, has gaps."""
     places = {level_key(level): place for place, level in enumerate(levels)}
     of_texts = np.array([places.get(level_key(text), -1) for text in column.texts])
-    which, is_unknown = of_texts[column.codes], (of_texts < 0) & list(map(bool, column.texts))
+    which = of_texts[column.codes]
+    is_unknown = np.array([bool(text) and place < 0 for text, place in zip(column.texts, of_texts, strict=True)])
     if unknown := list(dict.fromkeys(compress(column.texts, is_unknown))):
         rows = counted(int(np.count_nonzero(is_unknown[column.codes])), "row")
         shown, known = (listing([f'"{level}"' for level in some]) for some in (unknown, levels))

@@ -36,9 +36,7 @@ def add_to(workbook: Workbook, sheets: Sequence[Sheet]) -> list[str]:
             page = add_worksheet(workbook, name, sheet, digit)
             _put_cells(page, sheet)
             # merge_cells would make an object for every cell of a merge.
-            page.merged_cells.ranges = {
-                CellRange(area.relative) for area in sheet.merges if area.height * area.width > 1
-            }
+            page.merged_cells.ranges = set(map(CellRange, sheet.merged_addresses))
             _format_rows(page, sheet)
     except BaseException:
         for name in set(names) & set(workbook.sheetnames):

@@ -109,7 +109,7 @@ def _ready_for_cells(xml: str, sheet: Sheet) -> str:
 
 def _merges(sheet: Sheet) -> str:
     """A table of notes has one in every row, so like the cells they are too many to make an object of each."""
-    merges = [f'<mergeCell ref="{area.relative}"/>' for area in sheet.merges if area.height * area.width > 1]
+    merges = [f'<mergeCell ref="{address}"/>' for address in sheet.merged_addresses]
     return f'<mergeCells count="{len(merges)}">{"".join(merges)}</mergeCells>' if merges else ""
 
 

@@ -126,21 +126,15 @@ class Ranks(Step):
     """A line for each distinct value of each column: the column's number from 1, the value and its rank."""
 
     def fit(self, rows: np.ndarray, weights: np.ndarray | None) -> Self:
-        ordered = np.array(rows.T, order="C")
-        totals = np.arange(1.0, len(rows) + 1)  # The weight of each place in a column's order, with those before it.
-        if weights is not None:
-            totals = np.cumsum((weights / weights.mean())[ordered.argsort()], axis=1)
-        ordered.sort()  # Gaps go last.
+        ordered, totals = _in_order_with_totals(rows, weights)
         is_last_of_its_value = ~np.isnan(ordered)
         is_last_of_its_value[:, :-1] &= ordered[:, :-1] != ordered[:, 1:]
-        distinct = np.count_nonzero(is_last_of_its_value, axis=1)
-        up_to = np.broadcast_to(totals, ordered.shape)[is_last_of_its_value]
-        below = np.append(0, up_to[:-1])
-        below[(np.cumsum(distinct) - distinct)[distinct > 0]] = 0
-        ladder = np.empty((len(up_to), 3), order="F")
-        ladder[:, 0], ladder[:, 1] = np.repeat(np.arange(1, len(ordered) + 1), distinct), ordered[is_last_of_its_value]
-        ladder[:, 2] = (below + up_to + 1) / 2
-        return replace(self, ladder=ladder)
+        numbers = np.repeat(np.arange(1, len(ordered) + 1), np.count_nonzero(is_last_of_its_value, axis=1))
+        # Equal values share the mean of their places, which run from just past the value below to their own total.
+        up_to = totals[is_last_of_its_value]
+        is_lowest_of_its_column = np.diff(numbers, prepend=0) > 0
+        below = np.where(is_lowest_of_its_column, 0, np.roll(up_to, 1))
+        return replace(self, ladder=np.array([numbers, ordered[is_last_of_its_value], (below + 1 + up_to) / 2]).T)
 
     def apply(self, values: np.ndarray, context: Context) -> np.ndarray:
         return self._looked_up(values, given=1, wanted=2)
@@ -161,3 +155,14 @@ class Ranks(Step):
 
     def describe(self, context: Context) -> str:
         return "Each variable was replaced by its ranks, so the correlations are Spearman's."
+
+
+def _in_order_with_totals(rows: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+    """A line for each column: its values in order with gaps last, and how many rows they come to so far."""
+    ordered = np.array(rows.T, order="C")
+    if weights is None:
+        totals = np.broadcast_to(np.arange(1.0, len(rows) + 1), ordered.shape)
+    else:
+        totals = np.cumsum((weights / weights.mean())[ordered.argsort()], axis=1)
+    ordered.sort()
+    return ordered, totals

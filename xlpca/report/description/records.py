@@ -212,3 +212,8 @@ class Sheet:
     dropdowns: Sequence[Dropdown] = ()
     folded_rows: Sequence[range] = ()
     """Hidden in a group that the reader can open with the + beside the row above it."""
+
+    @property
+    def merged_addresses(self) -> list[str]:
+        """A merge of a single cell is none, and is left out."""
+        return [area.relative for area in self.merges if area.height * area.width > 1]

@@ -21,6 +21,10 @@ from xlpca.report.sheets.row_tables import worst_rows
 _MOST_COMPONENTS = 10
 _MOST_SIGNS = 3
 _MOST_ROWS = 5
+_ONLY_THE_FIRST = (
+    "Of so large a table, only these components were found on covariances, where more may be worth keeping. "
+    "method=cov finds them all."
+)
 _CHART_HEIGHT, _SCREE_WIDTH, _BETWEEN_CHARTS = 480, 380, 16
 
 
@@ -88,3 +92,5 @@ def _both_methods(page: Page, analysis: Analysis) -> None:
         for model in analysis.compared
     ]
     page.table(Side(component_names(count), "Kept in bold"), *columns)
+    if any(model.count < analysis.model.count for model in analysis.compared):
+        page.text(_ONLY_THE_FIRST, theme.ASIDE)

@@ -245,9 +245,8 @@ class GridBuilder:
 def _put(places: Arrays, found: Arrays) -> None:
     kinds, numbers, slots = places
     kinds[:], numbers[:] = found[0].reshape(kinds.shape), found[1].reshape(kinds.shape)
-    if np.count_nonzero(
-        found[2]
-    ):  # Zeros that are never written take no memory, so a long table of numbers spends none on slots.
+    # Zeros that are never written take no memory, so a long table of numbers spends none on slots.
+    if np.count_nonzero(found[2]):
         slots[:] = found[2].reshape(kinds.shape)
 
 

@@ -15,7 +15,8 @@ from xlpca.table.numerals import tidy
 
 def grid_of_array(array: np.ndarray) -> Grid:
     if array.dtype.kind in "fiu":
-        numbers = np.ma.filled(array.astype(float), np.nan) if hasattr(array, "filled") else np.asarray(array, float)
+        # It is copied because results are worked out later, by when its owner may have changed it.
+        numbers = np.ma.filled(array.astype(float), np.nan) if hasattr(array, "filled") else np.array(array, float)
         return replace(grid_of_floats(numbers, Origin()), lettered=False)
     as_python = {"M": "datetime64[us]", "m": "timedelta64[us]", "S": "str"}.get(array.dtype.kind, array.dtype)
     return replace(grid_of(array.astype(as_python).tolist(), Origin()), lettered=False)
