@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import xlpca
 from tests.cases import REFERENCE, close, dataset, equal_correlations, frame, planted, quick, seeds
 from tests.interval_coverage import EIGHT, analysed, coverage, sample
 from tests.report.described import MADE, Seen
@@ -155,3 +156,13 @@ def test_a_resample_of_very_few_rows_has_components_of_no_variance():
     rows = planted(1, 10, 30)
     found = bootstrap.quick_fit(rows.T, None, np.repeat([2, 7], 5), "cov", 5, divide_by_n=True)
     close(found.eigenvalues, [np.sum((rows[2] - rows[7]) ** 2) / 4, 0, 0, 0, 0], 1e-12)
+
+
+@pytest.mark.parametrize("seed", range(12, 18))
+def test_a_constant_column_leaves_the_intervals_as_they_are_without_it(seed):
+    values = planted(seed, 25, 4)
+    with_constant, without = (
+        xlpca.fit(rows, as_is=True, bootstrap=100, keep=2).bootstrap.eigenvalues
+        for rows in (np.insert(values, 1, 7, axis=1), values)
+    )
+    close(with_constant, without, 1e-9)

@@ -150,3 +150,11 @@ def test_the_example_reactor_has_one_episode_that_starts_with_the_coolant():
     began, ended = scoring.data.label(episode.first), scoring.data.label(episode.last)
     assert (began[5:16], ended[5:16], episode.drivers) == ("03-18 09:00", "03-18 20:30", ["Coolant flow"])
     assert scoring.verdicts.drivers(scoring.verdicts.flagged[:1])[0].startswith("Q: Reactor temp high")
+
+
+@pytest.mark.parametrize("usual", [0.0, 0.1, 150.5, 1e6 / 3])
+def test_a_column_that_is_constant_but_for_a_wild_row_has_no_usual_range(usual):
+    values = planted(0, 300, 5)
+    values[:, 0], values[1, 0] = usual, usual + 1
+    flags = xlpca.fit(values, as_is=True, keep=2).score(values[:2]).flags
+    assert flags["flag"].iloc[1] == "T²"

@@ -8,7 +8,7 @@ import numpy as np
 
 from xlpca.analysis.monitoring import Distances, Limits, Range, attempt, is_time_series
 from xlpca.core import limits, series, tails, validation
-from xlpca.core.covariance import Covariance
+from xlpca.core.covariance import Covariance, is_rounding
 from xlpca.core.model import Model
 from xlpca.core.tails import Sample
 from xlpca.errors import Undefined
@@ -259,7 +259,7 @@ class LimitSetter:
             tame = rows[~self._wild, variable]
             mean, least = float(tame.mean()), _RANGE_IN_SDS * float(tame.std())
             below, above = (max(least, _RANGE_MARGIN * float(end)) for end in (mean - tame.min(), tame.max() - mean))
-            if self._kept.varying[variable] and least > 0:
+            if self._kept.varying[variable] and not is_rounding(np.ptp(tame), tame[0]):
                 ranges.append(Range(variable, mean - below, mean + above))
         return tuple(ranges)
 

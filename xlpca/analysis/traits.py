@@ -109,7 +109,9 @@ def sum_could_change_sign(model: Model, number: int, rows: float) -> bool:
 
 def imbalance(cov: Model) -> Imbalance:
     sds = cov.sds
-    widest, narrowest = int(np.argmax(sds)), int(np.argmin(np.where(cov.varying, sds, np.inf)))
+    # Rounding settles a tie by the variables' order, and so alike on every machine.
+    sizes = np.round(np.log(np.where(cov.varying, sds, np.nan)), 9)
+    widest, narrowest = int(np.nanargmax(sizes)), int(np.nanargmin(sizes))
     return Imbalance(
         widest=widest,
         narrowest=narrowest,

@@ -15,6 +15,7 @@ from xlpca.core.rotation import Rotation
 SPARE_COMPONENTS = 3
 """A resample may put a component this many places lower, so it is fitted with this many more."""
 _REACHED_BY = 0.9
+_LEAST_LOADING = 1e-6
 _BLOCK_CELLS = 60_000  # A block this size stays in the processor's cache.
 
 
@@ -144,7 +145,8 @@ class _Matches:
 
 
 def _directions(loadings: np.ndarray, variances: np.ndarray) -> np.ndarray:
-    vectors = loadings * np.sqrt(variances)[:, None]
+    """Of length 1, or 0 for a component that is only rounding, which could otherwise resemble a real one by chance."""
+    vectors = loadings * np.sqrt(variances)[:, None] * (np.abs(loadings).max(axis=0) > _LEAST_LOADING)
     return vectors * reciprocal(np.linalg.norm(vectors, axis=0))
 
 
