@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlpca.analysis import Analysis, groups, ordered_scale, variables
+from xlpca.analysis.fitted import remembered
 from xlpca.analysis.phrases import confidence
 from xlpca.analysis.scoring import component_names
 from xlpca.report import theme
@@ -127,7 +128,7 @@ def biplot(page: Page, analysis: Analysis, frame: Frame) -> tuple[Chart, str]:
         meaning = "An arrow that reaches the circle is fully shown by these two components. "
         return replace(chart, name="biplot"), meaning + plots.arrows_caption(loadings)
 
-    rows, ellipses, rows_caption = _rows(page, analysis, analysis.project(plane.score_weights), always_ellipse=False)
+    rows, ellipses, rows_caption = _rows(page, analysis, _biplot_points(analysis), always_ellipse=False)
     frame = frame.with_legend(rows.groups)
     tips = loadings[:count] * np.sqrt(analysis.model.variances)[:, None]
     longest = float(np.linalg.norm(tips, axis=1).max()) or 1.0
@@ -153,6 +154,11 @@ def biplot(page: Page, analysis: Analysis, frame: Frame) -> tuple[Chart, str]:
     if sum(len(series.labels) for series in arrows) < len(framing.spread_out(tips[:count])):
         caption += "Pale arrows are too short or too crowded to name. "
     return chart, caption
+
+
+@remembered
+def _biplot_points(analysis: Analysis) -> np.ndarray:
+    return analysis.project(plots.plane(analysis, unit_scores=True).score_weights)
 
 
 def _narrowed(frame: Frame, extent: np.ndarray) -> Frame:

@@ -6,9 +6,10 @@ second time as text, and that is what is read. What a step has learned stands as
 
 import base64
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from datetime import datetime
+from itertools import groupby
 
 import numpy as np
 
@@ -40,8 +41,13 @@ class _Lines:
         self.row = row
 
     def words(self, key: str, *values: Value) -> None:
-        self.blocks.append(Block(self.row, 0, [[key, *values]], (theme.STRONG, *[theme.LABEL] * len(values))))
-        self.row += 1
+        self.lines_of_words(key, [values])
+
+    def lines_of_words(self, key: str, lines: Iterable[Sequence[Value]]) -> None:
+        for length, alike in groupby(lines, len):
+            rows = [[key, *values] for values in alike]
+            self.blocks.append(Block(self.row, 0, rows, (theme.STRONG, *[theme.LABEL] * length)))
+            self.row += len(rows)
 
     def numbers(self, key: str, names: Sequence[str], headings: Sequence[str], values: np.ndarray) -> None:
         if not values.size:
@@ -131,8 +137,7 @@ def _write_recipe(lines: _Lines, recipe: Recipe) -> None:
     lines.words("Columns match by", "name" if schema.by_name else "position")
     for convention, value in asdict(schema.reading).items():
         lines.words("Reading", convention, *_texts(value))
-    for column in schema.columns:
-        lines.words("Column", column.name, column.role, *column.levels)
+    lines.lines_of_words("Column", ((column.name, column.role, *column.levels) for column in schema.columns))
     for step in recipe.steps:
         lines.words("Step", step.spelling)
     for number, step in enumerate(recipe.steps, 1):

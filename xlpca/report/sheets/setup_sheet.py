@@ -1,8 +1,10 @@
 """The sheet "Set-up": every decision behind the report, in cells that can be changed and run again."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
+from itertools import repeat
 
 import numpy as np
 
@@ -28,6 +30,7 @@ from xlpca.table import Column
 # The text format stops Excel from turning 1,3 into a number or 3..5 into a date.
 _TO_CHANGE = Style("@", align="left", fill=theme.CREAM, rule_below=theme.RULE)
 _MOST_RUNS = 100
+_CELLS_AT_A_TIME = 50_000
 _LONGEST_COMMAND, _LONGEST_FORMULA_TEXT = 2000, 255
 _STATISTICS = "Count", "Gaps", "Minimum", "Median", "Maximum"
 _OPTION_OF_ROLE = {
@@ -99,24 +102,36 @@ def _sentence(why: str) -> str:
 
 def _statistics(data: Prepared) -> dict[str, list[Value]]:
     """By the name of each column that is analysed. A category has a count, but no size."""
-    table, found = data.table, {}
+    table = data.table
+    found: dict[str, list[Value]] = {}
     categories = {column.name for column in table.schema.columns if column.role == "category"}
-    for position, values in enumerate(table.values.T):
+    for position, (count, *sizes) in enumerate(_counts_and_sizes(table.values)):
         name = table.column_of(position)
-        if name in found:
-            continue
-        known = np.array(values)  # A copy, which is quick to read and may be reordered.
-        if (gaps := np.isnan(known)).any():
-            known = known[~gaps]
-        sizes: list[Value] = [None] * 3
-        if len(known) and name not in categories:
-            middle = len(known) // 2
-            known.partition(middle)
-            below_middle = known[middle] if len(known) % 2 else known[:middle].max()
-            median = below_middle / 2 + known[middle] / 2
-            sizes = [float(f"{size:.10g}") for size in (known.min(), median, known.max())]
-        found[name] = [len(known), len(values) - len(known), *sizes]
+        rounded = [float(f"{size:.10g}") if count and name not in categories else None for size in sizes]
+        found.setdefault(name, [count, len(table.values) - count, *rounded])
     return found
+
+
+def _counts_and_sizes(values: np.ndarray) -> Iterator[tuple[int, float, float, float]]:
+    """For each column: how many values it has, and their minimum, median and maximum."""
+    step = _CELLS_AT_A_TIME // len(values) + 1
+    for start in range(0, values.shape[1], step):
+        columns = np.array(values[:, start : start + step].T, order="C")  # A copy, which may be reordered.
+        if np.isnan(columns).any():
+            for column in columns:
+                yield from _of_complete(column[None, ~np.isnan(column)])
+        else:
+            yield from _of_complete(columns)
+
+
+def _of_complete(columns: np.ndarray) -> Iterable[tuple[int, float, float, float]]:
+    if not (count := columns.shape[1]):
+        return [(0, np.nan, np.nan, np.nan)]
+    middle = count // 2
+    columns.partition(middle)
+    below_middle = columns[:, middle] if count % 2 else columns[:, :middle].max(axis=1)
+    medians = below_middle / 2 + columns[:, middle] / 2
+    return zip(repeat(count), columns.min(axis=1).tolist(), medians.tolist(), columns.max(axis=1).tolist())
 
 
 def _rows_left_out(page: Page, data: Prepared) -> None:
