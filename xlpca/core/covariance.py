@@ -19,6 +19,7 @@ from xlpca.errors import PCAError, Undefined
 SMALLEST_SD, LARGEST_SD = 1e-140, 1e140
 """The squares of numbers between these, and sums of those, still fit in a double."""
 _LARGEST_NULL = 1e-3  # However coarse the data, a standardised component with this SD is real.
+_SPARE_ROWS_KEPT = 4  # For each variable.
 _SAFE_CONDITION = 1000
 _BLOCK_CELLS = 100_000  # A block this size stays in the processor's cache while it is factored.
 _CELL_PRECISION = 5e-15  # Spreadsheets keep 15 digits, so a column of sums is exact to no more than this.
@@ -112,7 +113,7 @@ def _lengths_of_any_size(columns: np.ndarray) -> np.ndarray:
 
 
 def _reduced(values: np.ndarray, means: np.ndarray, row_scales: np.ndarray | None) -> np.ndarray:
-    """The weighted [1, X - means], turned so that its first column is zero below the top, in as few rows as can be."""
+    """The weighted [1, X - means], turned so that its first column is zero below the top, in few rows."""
     count, width = values.shape
     step = max(_BLOCK_CELLS // width, 8 * width)
 
@@ -127,7 +128,9 @@ def _reduced(values: np.ndarray, means: np.ndarray, row_scales: np.ndarray | Non
     def blocks() -> Iterator[np.ndarray]:
         return (block_of(slice(start, start + step)) for start in range(0, count, step))
 
-    if count <= width + 1:  # There are no rows to spare, so one Householder reflection is all that is needed.
+    # With no rows to spare, one Householder reflection is all that is needed. With thousands of variables, a few
+    # spare rows cost less to keep than to get rid of.
+    if count <= (_SPARE_ROWS_KEPT * width if width > svd.VERY_LARGE else width + 1):
         block = block_of(slice(None))
         mirror = block[:, 0] / math.sqrt(count)
         mirror[0] += 1
