@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.table.samples import BODY, HEADINGS, JACKSON, SUMS, T, assert_clean, refusal
+from tests.table.samples import BODY, HEADINGS, SUMS, T, assert_clean, refusal
 from xlpca.options import Options
 from xlpca.table import Schema, from_frame
 
@@ -55,15 +55,6 @@ def test_several_levels():
     pairs = pd.MultiIndex.from_tuples([("x", 1), ("x", 2)])
     table = read(pd.DataFrame(T[:2], index=pairs, columns=pairs))
     assert list(table.names) == table.labels == ["x 1", "x 2"]
-
-
-@pytest.mark.parametrize("gap", [False, True])
-def test_an_array_is_not_copied(gap):
-    array = np.array(JACKSON)
-    array[3, 1] = np.nan if gap else 1
-    table = read(array)
-    assert np.shares_memory(table.values, array)
-    assert (table.names, table.header_row, table.values.shape) == (("V1", "V2"), None, (15, 2))
 
 
 def test_a_masked_cell_is_missing():

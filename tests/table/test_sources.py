@@ -19,7 +19,8 @@ from xlpca.options import Options
 from xlpca.table import Origin, SplitCells, find_sheet
 from xlpca.table import kinds as kind
 from xlpca.table.formats import cells as reader
-from xlpca.table.formats.cells import COM_ERROR_BASE, grid_of, grid_of_range
+from xlpca.table.formats.cells import grid_of, grid_of_range
+from xlpca.table.formats.python_values import COM_ERROR_BASE
 from xlpca.table.formats.worksheets import grid_of_worksheet
 
 

@@ -50,7 +50,7 @@ def _scalar(kind: float, content: float) -> Any:
     if kind == _DATE:
         return moment_after(round(content * SECONDS_A_DAY, 3))
     if kind == _ERROR:
-        from xlpca.table.formats.cells import COM_ERROR_BASE
+        from xlpca.table.formats.python_values import COM_ERROR_BASE
 
         return COM_ERROR_BASE + int(content)
     if kind == _BOOLEAN:

@@ -14,7 +14,7 @@ import numpy as np
 
 from xlpca.errors import BAD_VALUE, CellError, PCAError, shortened
 from xlpca.table import Origin, SplitCells
-from xlpca.table.formats.cells import ERROR_TEXTS
+from xlpca.table.formats.python_values import ERROR_TEXTS
 
 Rows = Sequence[Sequence[Any]]
 

@@ -1,22 +1,18 @@
 """Python values become a Grid, a block of rows at a time, with no Python loop over plain numbers."""
 
-import datetime as dt
-import marshal
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from itertools import islice, takewhile
-from numbers import Number
 from operator import countOf, eq, iadd, length_hint
 from typing import Any, Literal
 
 import numpy as np
 
-from xlpca.errors import CellError
 from xlpca.table import kinds as kind
 from xlpca.table import numerals
+from xlpca.table.formats.python_values import are_all, as_floats, classify, mark_unfinite
 from xlpca.table.grid import Grid
 from xlpca.table.limits import MAX_CELLS, check_cells
 from xlpca.table.model import Origin
@@ -26,14 +22,6 @@ Places = list[int] | np.ndarray
 Arrays = tuple[np.ndarray, ...]
 """The kinds, numbers and slots of some cells."""
 
-# COM passes an error as 0x800A0000 plus Excel's own number for it, as a signed integer.
-COM_ERROR_BASE = 0x800A0000 - 2**32
-ERROR_TEXTS = {
-    2000: "#NULL!", 2007: "#DIV/0!", 2015: "#VALUE!", 2023: "#REF!", 2029: "#NAME?", 2036: "#NUM!",
-    2042: "#N/A", 2043: "#GETTING_DATA", 2045: "#SPILL!", 2046: "#CONNECT!", 2047: "#BLOCKED!",
-    2048: "#UNKNOWN!", 2049: "#FIELD!", 2050: "#CALC!", 2051: "#BUSY!",
-}  # fmt: skip
-_INTEGER, _OTHER = 254, 255
 _BLOCK_CELLS = 40_000  # Few enough to stay in the processor's cache.
 _MOST_SPELLINGS = 100_000
 _NO_CELLS = np.zeros((0, 0), np.uint8), np.zeros((0, 0)), np.zeros((0, 0), np.int32)
@@ -41,10 +29,6 @@ _LONG = 10  # Rows to a column.
 _FEW_CELLS = 500
 _HEAD = 8
 """Rows in the first block, which takes the titles and headings so that the next can be all numbers."""
-
-
-class Formula(str):
-    """A formula that has no stored value."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,97 +41,8 @@ class SplitCells:
     others: Sequence[Any]
 
 
-class _KindOfType(dict[type, int]):
-    def __missing__(self, _: type) -> int:
-        return _OTHER
-
-
-_KIND_OF_TYPE = _KindOfType(
-    {float: kind.NUMBER, np.float64: kind.NUMBER, int: _INTEGER, str: kind.TEXT, type(None): kind.BLANK}
-    | {bool: kind.BOOLEAN, np.bool_: kind.BOOLEAN, dt.date: kind.DATE, dt.datetime: kind.DATE, Formula: kind.UNSTORED}
-)
-
-
-def plain_cell(cell: Any) -> Any:
-    """The error values of calamine and of COM as our own, and numpy's times as Python's."""
-    if isinstance(cell, int) and 2000 <= cell - COM_ERROR_BASE < 2100:
-        return CellError(ERROR_TEXTS.get(cell - COM_ERROR_BASE, "#ERROR!"))
-    if isinstance(cell, np.datetime64 | np.timedelta64):
-        return cell.astype(f"{cell.dtype.kind}8[us]").item()
-    return CellError(cell.value) if type(cell).__name__ == "CellError" and not isinstance(cell, str) else cell
-
-
-def _unusual(cell: Any) -> tuple[int, float, object]:
-    """The kind and number of a cell of a rarer type, and what to keep of it."""
-    match cell := plain_cell(cell):
-        case _ if cell is None or type(cell).__name__ in ("NAType", "NaTType", "MaskedConstant"):
-            return kind.MISSING, math.nan, None
-        case dt.date():
-            return kind.DATE, math.nan, cell
-        case dt.time():
-            return kind.DURATION, cell.hour * 3600 + cell.minute * 60 + cell.second + cell.microsecond / 1e6, cell
-        case dt.timedelta():
-            return kind.DURATION, cell.total_seconds(), cell
-        case CellError():
-            return (kind.MISSING if cell == "#N/A" else kind.ERROR), math.nan, str(cell)
-        case Number() if not isinstance(cell, complex | np.complexfloating):
-            try:
-                return kind.NUMBER, float(cell), cell if isinstance(cell, int) else None  # type: ignore[arg-type]
-            except (OverflowError, ValueError):
-                return kind.ERROR, math.nan, "#NUM!"
-    return *numerals.read(str(cell)), str(cell)
-
-
-def _classify(cells: list[Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each cell's kind and number, the cells as an array, and where the number can stand in for the cell."""
-    originals = np.fromiter(cells, object, len(cells))
-    if cells and _are_all(str, cells):
-        kinds, numbers, plain = numerals.read_all(cells)
-        return kinds, numbers, originals, plain
-    types = bytearray(map(_KIND_OF_TYPE.__getitem__, map(type, cells)))
-    kinds, numbers = np.frombuffer(types, np.uint8), np.full(len(cells), math.nan)
-    if _INTEGER in types:  # Large ones may be identifiers, or COM's errors.
-        whole = kinds == _INTEGER
-        kinds[whole] = np.where(np.abs(originals[whole]) < 2e9, kind.NUMBER, _OTHER)
-    plain = kinds == kind.NUMBER
-    numbers[plain] = originals[plain]
-    if kind.TEXT in types:
-        text = kinds == kind.TEXT
-        kinds[text], numbers[text], plain[text] = numerals.read_all(originals[text].tolist())
-    if _OTHER in types:
-        for at in np.flatnonzero(kinds == _OTHER):
-            kinds[at], numbers[at], originals[at] = _unusual(cells[at])
-            plain[at] = originals[at] is None
-    mark_unfinite(kinds, numbers)
-    return kinds, numbers, originals, plain
-
-
 def _flattened(rows: Iterable[Sequence[Any]]) -> list[Any]:
     return reduce(iadd, rows, [])
-
-
-def _are_all(wanted: type, cells: list[Any]) -> bool:
-    return type(cells[-1]) is wanted and countOf(map(type, cells), wanted) == len(cells)
-
-
-def _floats(rows: Rows) -> np.ndarray | None:
-    """The rows as an array, if every cell is a float. numpy's own conversion is slower, and would take True for 1."""
-    width = len(rows[-1])
-    if not 0 < width == countOf(map(type, rows[-1]), float):
-        return None
-    # In version 2 of its format, marshal opens a row with its type and length, and writes a float as "g" and 8 bytes.
-    layout = np.dtype([("type", "u1"), ("length", "<i4"), ("cells", [("type", "u1"), ("number", "<f8")], (width,))])
-    with suppress(ValueError):  # Some cell is of a type that marshal does not know, or of another length.
-        found = np.frombuffer(marshal.dumps(list(rows), 2), layout, offset=5)  # type: ignore[arg-type]
-        if len(found) == len(rows) and (found["length"] == width).all() and (found["cells"]["type"] == ord("g")).all():
-            return np.asarray(found["cells"]["number"])
-    return None
-
-
-def mark_unfinite(kinds: np.ndarray, numbers: np.ndarray) -> None:
-    if not (finite := np.isfinite(numbers)).all():
-        odd = ~finite & (kinds == kind.NUMBER)
-        kinds[odd] = np.where(np.isnan(numbers[odd]), kind.MISSING, kind.ERROR)
 
 
 class GridBuilder:
@@ -161,7 +56,7 @@ class GridBuilder:
         self.height = self.width = 0
 
     def add(self, rows: Rows) -> None:
-        if self.height and (floats := _floats(rows)) is not None:
+        if self.height and (floats := as_floats(rows)) is not None:
             kinds, numbers, _ = self._next_rows(*floats.shape)
             kinds[:], numbers[:] = kind.NUMBER, floats
             mark_unfinite(kinds, numbers)
@@ -179,7 +74,7 @@ class GridBuilder:
     def _read_by_columns(self, cells: list[Any], kinds: np.ndarray, numbers: np.ndarray, slots: np.ndarray) -> None:
         """Only the columns that hold more than floats need each cell looked at."""
         height, width = kinds.shape
-        mixed = [n for n in range(width) if not _are_all(float, cells[n::width])]
+        mixed = [n for n in range(width) if not are_all(float, cells[n::width])]
         found = self.read(_flattened(cells[n::width] for n in mixed))
         for n in mixed:
             cells[n::width] = [0.0] * height
@@ -222,7 +117,7 @@ class GridBuilder:
 
     def read(self, cells: list[Any], keep_all: bool = False) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Kinds, numbers and slots. The spelling of plain numerals is kept only while that costs little."""
-        kinds, numbers, originals, plain = _classify(cells)
+        kinds, numbers, originals, plain = classify(cells)
         kept = kinds != kind.BLANK
         is_cheap = self._kept + len(cells) <= _MOST_SPELLINGS and countOf(map(type, cells), str) == len(cells)
         if not (keep_all or is_cheap):

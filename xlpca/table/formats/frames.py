@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from xlpca.table import kinds as kind
-from xlpca.table.formats.cells import GridBuilder, grid_of, grid_of_floats, mark_unfinite, unfilled
+from xlpca.table.formats.cells import GridBuilder, grid_of, grid_of_floats, unfilled
+from xlpca.table.formats.python_values import mark_unfinite
 from xlpca.table.grid import Grid, spell
 from xlpca.table.limits import check_cells
 from xlpca.table.model import Origin

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from xlpca.table.formats.cells import Formula, with_cells
+from xlpca.table.formats.cells import with_cells
+from xlpca.table.formats.python_values import Formula
 from xlpca.table.grid import Grid
 
 try:

@@ -16,9 +16,10 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 
 from xlpca.errors import PCAError
 from xlpca.table.formats.binary import Xls, Xlsb
-from xlpca.table.formats.cells import grid_of, plain_cell
+from xlpca.table.formats.cells import grid_of
 from xlpca.table.formats.ods import Ods
 from xlpca.table.formats.parts import repacked
+from xlpca.table.formats.python_values import plain_cell
 from xlpca.table.formats.xlsx import Xlsx
 from xlpca.table.grid import Grid
 from xlpca.table.limits import check_packing

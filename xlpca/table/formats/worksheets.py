@@ -6,8 +6,9 @@ from itertools import chain
 from typing import Any
 
 from xlpca.errors import CellError
-from xlpca.table.formats.cells import Formula, grid_of, with_cells
+from xlpca.table.formats.cells import grid_of, with_cells
 from xlpca.table.formats.parts import Marks
+from xlpca.table.formats.python_values import Formula
 from xlpca.table.formats.ranges import address
 from xlpca.table.formats.xlsx import Xlsx
 from xlpca.table.grid import Grid
