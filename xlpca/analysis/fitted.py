@@ -188,6 +188,11 @@ class Analysis:
     def project(self, weights: np.ndarray) -> np.ndarray:
         return Distances(self.model, self.data).project(weights)
 
+    @cached_property
+    def pc1_scores(self) -> np.ndarray:
+        """Unrotated and unscaled."""
+        return self.project(self.model.first(1).eigenvectors[:, 0])
+
     def row_contributions(self, model: Model, rows: Prepared) -> np.ndarray:
         """Each row's percent of each component's variance. Those of the fitted rows total 100."""
         if rows is not self.data:
@@ -240,7 +245,7 @@ class Analysis:
         """The scores on PC1 that part the quantile classes."""
         if (count := self.options.quantiles) is None:
             return None
-        scores, weights = self.project(self.model.first(1).eigenvectors[:, 0]), self.data.row_weights
+        scores, weights = self.pc1_scores, self.data.row_weights
         if len(scores) < count:
             raise PCAError(f"{len(scores):,} rows cannot be cut into {count} classes.")
         return quantiles.cut_points(scores, np.ones(len(scores)) if weights is None else weights, count)

@@ -38,7 +38,7 @@ def index_of(analysis: Analysis) -> Index | None:
     if analysis.cuts is None:
         return None
     count, data, model = len(analysis.cuts) + 1, analysis.data, analysis.model
-    scores = analysis.project(model.first(1).eigenvectors[:, 0])
+    scores = analysis.pc1_scores
     classes = quantiles.classes(scores, analysis.cuts).astype(int)
     weights = np.ones(len(scores)) if data.row_weights is None else data.row_weights
     totals = np.bincount(classes - 1, weights, count)

@@ -13,6 +13,7 @@ from xlpca.core import bootstrap, polychoric
 from xlpca.core.bootstrap import Bootstrap, Stability
 from xlpca.core.model import Model
 from xlpca.errors import PCAError, listing
+from xlpca.options import FEWEST_RESAMPLES
 
 if TYPE_CHECKING:
     from xlpca.analysis.fitted import Analysis
@@ -26,7 +27,6 @@ RARELY, OFTEN = 0.025, 0.1
 _FEWEST_ROWS, _ENOUGH_ROWS, _ROWS_TO_A_VARIABLE = 10, 50, 3
 _MOST_LOADINGS = 50_000_000
 _MOST_SECONDS = 3600
-_FEWEST_RESAMPLES = 50
 _DRIFTING = 0.9
 
 
@@ -75,7 +75,7 @@ def _check(analysis: "Analysis", loadings: int) -> None:
         raise PCAError(f"bootstrap needs at least {_FEWEST_ROWS} rows to resample, and this table has {rows}.")
     most = int(_MOST_SECONDS / _seconds_for_a_resample(analysis))
     if (analysis.options.bootstrap or 0) > most:
-        advice = f"ask for bootstrap={most} at most" if most >= _FEWEST_RESAMPLES else "use fewer rows or variables"
+        advice = f"ask for bootstrap={most} at most" if most >= FEWEST_RESAMPLES else "use fewer rows or variables"
         raise PCAError(f"Resampling a table this large so many times would take an hour or more: {advice}.")
     if loadings > _MOST_LOADINGS:
         most = (analysis.options.bootstrap or 0) * _MOST_LOADINGS // loadings

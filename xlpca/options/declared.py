@@ -17,6 +17,7 @@ other files to read or write, or a formula's result."""
 
 Given = Mapping[str, object] | Iterable[tuple[str, object]]
 
+FEWEST_RESAMPLES = 50
 _NEED_ROWS = (
     *("missing", "drop", "trim", "weights", "divisor", "transform", "supplementary", "group", "residuals"),
     *("categories", "answers", "correlation", "predict", "quantiles", "window", "bootstrap"),
@@ -144,7 +145,9 @@ class Options:
     )
     window: int | None = _option("model", whole_number(3), "Refit on each run of this many rows, in date order.")
     bootstrap: int | None = _option(
-        "model", whole_number(50, 100_000), "Give intervals for eigenvalues and loadings, from this many resamples."
+        "model",
+        whole_number(FEWEST_RESAMPLES, 100_000),
+        "Give intervals for eigenvalues and loadings, from this many resamples.",
     )
     seed: int = _option("model", whole_number(0), "The seed of everything that draws random numbers.", 0)
 

@@ -69,8 +69,9 @@ def _seconds(grid: Grid, column: int) -> np.ndarray:
 
 def _check_spellings(grid: Grid, chosen: list[int], numbers: np.ndarray) -> bool:
     """Refuses a column with a forgotten percent sign, and gives whether any is written as money."""
-    rows = np.flatnonzero(pick(grid.slots, chosen).any(axis=1))
-    slots, kinds = pick(grid.slots, chosen)[rows], pick(grid.kinds, chosen)[rows]
+    slots = pick(grid.slots, chosen)
+    rows = np.flatnonzero(slots.any(axis=1))
+    slots, kinds = slots[rows], pick(grid.kinds, chosen)[rows]
     spelled = (slots > 0) & (kinds >= kind.DASH) & (kinds < kind.DURATION)
     texts = list(map(str, grid.originals[slots[spelled]].tolist()))
     joined = " ".join(texts)

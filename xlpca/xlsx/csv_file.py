@@ -18,14 +18,15 @@ CHUNK_CELLS = 65_536
 
 Column = np.ndarray | Sequence[str]
 
+_FORMULA_SIGNS = "=+-@＝＋－＠"
+_SIGN = f"[{re.escape(_FORMULA_SIGNS)}]"
 # A plain signed number is no formula, and an apostrophe would spoil it.
-_RUNS_AS_FORMULA = re.compile(r"(?![+-]\d*\.?\d+(?:[eE][+-]?\d+)?\Z)(?:\s*[=+\-@＝＋－＠]|[\t\r])", re.ASCII)
+_RUNS_AS_FORMULA = re.compile(rf"(?![+-]\d*\.?\d+(?:[eE][+-]?\d+)?\Z)(?:\s*{_SIGN}|[\t\r])", re.ASCII)
 # Excel splits a line at semicolons wherever the comma is the decimal mark, and then ignores our quotes.
 _STARTS_FORMULA_INSIDE = re.compile(r'([;\t\r\n]["\s]*)(?=[=+\-@])')
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
-_FORMULA_SIGNS = "=+-@＝＋－＠\t\r\n"
-_MAY_START_FORMULA = re.compile(r'[\0;]["\s]*[=+\-@＝＋－＠]|[\t\r\n]')
-_UNUSUAL = re.compile(r'[",;\t\r\n]|\0\s*[=+\-@＝＋－＠]')
+_MAY_START_FORMULA = re.compile(rf'[\0;]["\s]*{_SIGN}|[\t\r\n]')
+_UNUSUAL = re.compile(rf'[",;\t\r\n]|\0\s*{_SIGN}')
 
 
 def write_csv(path: StrPath, header: Sequence[str], columns: Sequence[Column], *, force: bool = False) -> None:
@@ -78,7 +79,7 @@ def _texts(texts: Sequence[str]) -> list[bytes]:
     distinct = set(texts)  # A column of verdicts says a few things many times over.
     if _UNUSUAL.search(joined := "\0" + "\0".join(distinct)):
         # The pattern is slow, and most texts have none of the characters that it needs.
-        may_run = any(sign in joined for sign in _FORMULA_SIGNS) and _MAY_START_FORMULA.search(joined)
+        may_run = any(sign in joined for sign in _FORMULA_SIGNS + "\t\r\n") and _MAY_START_FORMULA.search(joined)
         as_field = _field if may_run else _quoted
         fields = {text: as_field(text).encode(errors="replace") for text in distinct}
         return list(map(fields.__getitem__, texts))

@@ -27,7 +27,7 @@ def spectra_sheet(analysis: Analysis, made: datetime) -> Sheet:
     chart_rows = page.chart_room(_HEIGHT), page.chart_room(_HEIGHT)
 
     if data.response is None:
-        shade, by = analysis.project(analysis.model.first(1).eigenvectors[:, 0]), "PC1"
+        shade, by = analysis.pc1_scores, "PC1"
     else:
         shade, by = data.of_used(data.response), data.response_name
     ranks = np.linspace(0, len(shade) - 1, min(len(shade), _MOST_CURVES)).round().astype(int)
